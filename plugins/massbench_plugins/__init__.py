@@ -1,0 +1,1 @@
+"""The built-in models, learners and benchmarks, each registered by entry point."""

@@ -1,0 +1,1 @@
+"""Where masses come from: the catalogue, downloads, AME editions and users' files."""

@@ -1,0 +1,38 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MassbenchError(Exception):
+    """Something failed for a known cause. The CLI prints the message and exits with 1."""
+
+
+class InputError(MassbenchError, ValueError):
+    """Wrong usage or input. The CLI prints the message and exits with 2."""
+
+
+class UnavailableError(MassbenchError):
+    """A table or edition has not been downloaded."""
+
+
+class PluginError(MassbenchError):
+    """A plugin broke its contract."""
+
+
+def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
+    """The error for a name that is none of `choices`, with the nearest of them."""
+    known = list(choices)
+    if not known:
+        return InputError(f"unknown {kind} {name!r}: there are none")
+    nearest = get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
+    others = f" (choices: {', '.join(known)})" if 1 < len(known) <= 12 else ""
+    return InputError(f"unknown {kind} {name!r}: the nearest is {nearest!r}{others}")
+
+
+def describe(error: BaseException) -> str:
+    """An exception's cause, on one line."""
+    text = " ".join(str(error).split("Stack trace:")[0].split())
+    if isinstance(error, MassbenchError):
+        return text
+    return f"{type(error).__name__}: {text}".removesuffix(": ")

@@ -1,0 +1,1 @@
+"""Mass models and residual learners: their interfaces, and how they are fitted."""

@@ -1,0 +1,5 @@
+"""The marker that plugins put on their hooks."""
+
+import pluggy
+
+hookimpl = pluggy.HookimplMarker("massbench")

@@ -1,0 +1,1 @@
+"""Nuclides, masses and what derives from them. Energies are in MeV throughout."""

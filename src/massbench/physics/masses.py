@@ -1,0 +1,108 @@
+"""A set of nuclear masses: a model's table, an AME edition, a training set."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from massbench.physics.arrays import Bools, Floats, Ints, frozen
+
+LIGHTEST = 8
+"""Formulas, corrections and scores hold for Z and N from here on."""
+
+MAX_Z, MAX_N = 200, 600
+"""No table reaches this far: larger numbers are a misread."""
+
+
+def in_range(z: Ints, n: Ints) -> Bools:
+    """Whether formulas, corrections and scores apply to these nuclides."""
+    return (z >= LIGHTEST) & (n >= LIGHTEST)
+
+
+def nuclide_key(z: Ints, n: Ints) -> Ints:
+    """One integer for each nuclide, which sorts by Z and then by N."""
+    return (z << 32) + n
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Masses:
+    """Binding energies of distinct nuclides, sorted by Z and N, in arrays that cannot be changed.
+
+    `sigma` is the experimental uncertainty, 0 where there is none. `estimated` flags the AME's
+    `#` values. A nuclide whose binding energy is NaN is left out.
+    """
+
+    z: Ints
+    n: Ints
+    binding_energy: Floats
+    sigma: Floats
+    estimated: Bools
+
+    def __init__(
+        self,
+        z: ArrayLike,
+        n: ArrayLike,
+        binding_energy: ArrayLike,
+        sigma: ArrayLike = 0.0,
+        estimated: ArrayLike = False,
+    ) -> None:
+        columns = np.broadcast_arrays(z, n, np.asarray(binding_energy, float), sigma, estimated)
+        rows = np.flatnonzero(~np.isnan(columns[2]))
+        rows = rows[np.lexsort((columns[1][rows], columns[0][rows]))]
+        types = (np.int64, np.int64, np.float64, np.float64, np.bool_)
+        for field, column, dtype in zip(fields(self), columns, types, strict=True):
+            object.__setattr__(self, field.name, frozen(column[rows], dtype))
+        if not np.diff(self._keys).all():
+            raise ValueError("a nuclide appears twice among these masses")
+
+    def __len__(self) -> int:
+        return len(self.z)
+
+    def __reduce__(self) -> tuple[type[Masses], tuple[Any, ...]]:
+        return Masses, self._columns
+
+    @property
+    def _columns(self) -> tuple[Any, ...]:
+        return self.z, self.n, self.binding_energy, self.sigma, self.estimated
+
+    @cached_property
+    def _keys(self) -> Ints:
+        return frozen(nuclide_key(self.z, self.n), np.int64)
+
+    @cached_property
+    def checksum(self) -> str:
+        """The SHA-256 of the values, whatever file they were read from."""
+        return hashlib.sha256(b"".join(column.tobytes() for column in self._columns)).hexdigest()
+
+    def index(self, z: Ints, n: Ints) -> Ints:
+        """The row of each nuclide, or -1 where it is not here."""
+        wanted = nuclide_key(np.asarray(z, np.int64), np.asarray(n, np.int64))
+        rows = np.searchsorted(self._keys, wanted)
+        found = (rows < len(self)) & (np.append(self._keys, 0)[rows] == wanted)
+        return np.where(found, rows, -1)
+
+    def holds(self, z: Ints, n: Ints) -> Bools:
+        """Whether each nuclide is here."""
+        return self.index(z, n) >= 0
+
+    def at(self, z: Ints, n: Ints) -> Floats:
+        """The binding energy of each nuclide, NaN where it is not here."""
+        return np.append(self.binding_energy, np.nan)[self.index(z, n)]
+
+    def where(self, keep: Bools) -> Masses:
+        """The rows for which `keep` is true."""
+        return Masses(*(column[keep] for column in self._columns))
+
+    def measured(self) -> Masses:
+        """What may be trained on and scored against: no estimates, and Z, N ≥ 8."""
+        return self.where(~self.estimated & in_range(self.z, self.n))
+
+    def updated(self, newer: Masses) -> Masses:
+        """These masses, with those of `newer` added or put in their place."""
+        kept = self.where(~newer.holds(self.z, self.n))
+        return Masses(*map(np.concatenate, zip(kept._columns, newer._columns, strict=True)))

@@ -1,0 +1,1 @@
+"""What is done with a predicted mass surface: observables, drip lines, exports."""

@@ -1,0 +1,1 @@
+"""The result cache and the worker processes."""

@@ -1,0 +1,1 @@
+"""From a benchmark's splits to scores and fair ranks."""

@@ -1,0 +1,1 @@
+"""The table manifest (manifest.toml) and the bundled data."""
