@@ -1,0 +1,6 @@
+"""The one reader of mass files, for the built-in tables and users' own alike."""
+
+from massbench.data.reading.layout import LAYOUT_KEYS, Layout
+from massbench.data.reading.reader import Reading, read_masses, read_nuclides
+
+__all__ = ["LAYOUT_KEYS", "Layout", "Reading", "read_masses", "read_nuclides"]
