@@ -23,6 +23,7 @@ _CHOICES = {
     "convention": ("atomic", "nuclear"),
     "format": ("ame", "ripl"),
     "decimal": ("point", "comma"),
+    "guard": ("on", "off"),
 }
 
 
@@ -48,6 +49,8 @@ class Layout:
     decimal: str | None = None
     missing: str | None = None
     """A further mark or number that stands for no value."""
+    guard: str | None = None
+    """`off` accepts values however far they are from a mass formula."""
 
     def __post_init__(self) -> None:
         for key in LAYOUT_KEYS:

@@ -1,17 +1,32 @@
-"""From a file to masses."""
+"""From a file or DataFrame to masses."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
+from os import PathLike, fspath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
+from massbench.data.reading.columns import allowed_scales, find_masses
+from massbench.data.reading.formats import ame_sheet, recognise, ripl_sheet
+from massbench.data.reading.guard import Fit, interpret, is_far, may_be_placeholder, refuse_strays
+from massbench.data.reading.identity import COUNTS, Nuclides, find_identities, identify
 from massbench.data.reading.layout import Layout
-from massbench.errors import InputError
-from massbench.physics.arrays import Ints
-from massbench.physics.energies import to_binding_energy
-from massbench.physics.masses import Masses
-from massbench.physics.nuclides import parse_nuclide
+from massbench.data.reading.sheet import Sheet, frame_sheet
+from massbench.data.reading.source import Source, counted
+from massbench.data.reading.splitting import split_sheet
+from massbench.data.reading.text import read_lines
+from massbench.data.reading.uncertainties import read_estimated, read_sigma, sigma_column
+from massbench.physics.arrays import Bools, Floats
+from massbench.physics.masses import Masses, nuclide_key
+from massbench.physics.nuclides import nuclide_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_INFER = Layout()
 
 
 @dataclass(frozen=True)
@@ -23,47 +38,138 @@ class Reading:
 
 
 def read_masses(
-    source: Path | str | pd.DataFrame, layout: Layout = Layout(), *, measurements: bool = False
+    source: Path | str | pd.DataFrame, layout: Layout = _INFER, *, measurements: bool = False
 ) -> Reading:
-    """Read a model's table or, with `measurements`, experimental masses."""
-    if isinstance(source, pd.DataFrame) or layout == Layout():
-        raise InputError("state the columns, as in z=1,n=2,mass_excess=3")
-    lines = Path(source).read_text("utf-8", "replace").splitlines()
-    at = {
-        k: v if isinstance(v, int) else lines[0].split(",").index(v) + 1
-        for k, v in layout.columns.items()
-    }
-    rows = []
-    for line in lines:
-        try:
-            if layout.format == "ame":
-                value, sigma = (float(x.replace("#", ".")) / 1e3 for x in line[28:].split()[:2])
-                rows.append((int(line[9:14]), int(line[4:9]), value, sigma, "#" in line[28:42]))
-            elif layout.format == "ripl":
-                rows.append(
-                    (int(line[:4]), int(line[4:8]) - int(line[:4]), float(line[33:43]), 0, False)
-                )
-            else:
-                cells = line.replace(",", " ").split()
-                row = {role: float(cells[column - 1]) for role, column in at.items()}
-                value = row.get("mass_excess", row.get("binding_energy", 0.0))
-                rows.append(
-                    (
-                        int(row["z"]),
-                        int(row["n"] if "n" in row else row["a"] - row["z"]),
-                        value,
-                        0,
-                        False,
-                    )
-                )
-        except (ValueError, IndexError):
-            continue
-    z, n, values, sigmas, estimated = map(np.array, zip(*rows, strict=True))
-    binding = values if layout.binding_energy else to_binding_energy(z, n, values)
-    return Reading(Masses(z, n, binding, sigmas, estimated), f"{len(z)} nuclei")
+    """Read a model's table or, with `measurements`, experimental masses.
+
+    What `layout` does not state is inferred from the header and from physics. A file that is
+    ambiguous, has bad rows or gives no plausible masses raises `InputError`.
+    """
+    if isinstance(source, str | PathLike):
+        sheet = _file_sheet(Source(fspath(source), layout), measurements)
+    else:
+        sheet = frame_sheet(Source(None, layout), source)
+    fit = _choose_reading(sheet, measurements)
+    nuclides = identify(sheet, fit.identity)
+    sheet.refuse(nuclides.faults)
+    binding = _binding_energies(sheet, fit, nuclides)
+    present = ~np.isnan(binding)
+
+    column = sigma_column(sheet, fit, measurements)
+    sigma, sigma_unit = np.full(len(binding), np.nan), ""
+    if measurements or column is not None:
+        sigma, sigma_unit = read_sigma(sheet, fit, column, nuclides, present)
+    estimated = read_estimated(sheet, [fit.column] if column is None else [fit.column, column])
+    columns = (nuclides.z, nuclides.n, binding, np.nan_to_num(sigma), estimated)
+    repeats = _repeats(sheet, nuclides, np.column_stack(columns[2:]), present)
+    masses = Masses(*(each[~repeats] for each in columns))
+    if layout.guard != "off":
+        refuse_strays(sheet, fit, nuclides, binding, masses)
+
+    parts = [_describe(sheet, fit, len(masses))]
+    remarks = {"with no value": ~present, "repeated and counted once": repeats}
+    if not np.isnan(sigma).all():
+        origin = "the same cells" if column is None else sheet.title(column)
+        parts.append(f"uncertainties in {sigma_unit} from {origin}")
+        remarks["with no uncertainty"] = present & np.isnan(sigma)
+    elif measurements:
+        parts.append("no uncertainties")
+    if masses.estimated.any():
+        parts.append(counted(int(masses.estimated.sum()), "estimate"))
+    for remark, rows in remarks.items():
+        if lines := [sheet.lines[row] for row in np.flatnonzero(rows).tolist()]:
+            where = f" ({sheet.source.places(lines)})" if len(lines) <= 20 else ""
+            parts.append(f"{counted(len(lines), 'row')} {remark}{where}")
+    unchecked = ["not checked against a mass formula"] * (layout.guard == "off")
+    return Reading(masses, "; ".join([*parts, *sheet.notes, *unchecked]))
 
 
-def read_nuclides(path: Path | str) -> tuple[Ints, Ints]:
-    """Z and N of the nuclides that a file lists, in its order."""
-    z, n = np.array([parse_nuclide(name) for name in Path(path).read_text().split()]).T
-    return z, n
+def _file_sheet(source: Source, measurements: bool) -> Sheet:
+    lines, layout = read_lines(source), source.layout
+    known = layout.format or recognise(lines)
+    if known and layout.columns:
+        raise source.error(f"it is in the {known.upper()} layout, whose columns are fixed")
+    if known == "ripl":
+        return ripl_sheet(source, lines, measurements)
+    if known == "ame" and not (measurements or layout.format):
+        raise source.error(
+            "it is in the AME's layout, so it holds measurements and is not scored as a model."
+            f" If it does hold a model's masses, use {source.typed(format='ame')}"
+        )
+    return ame_sheet(source, lines) if known else split_sheet(source, lines)
+
+
+def _choose_reading(sheet: Sheet, measurements: bool) -> Fit:
+    source, sample = sheet.source, sheet.sample()
+    identities = find_identities(sample)
+    column = find_masses(sample, identities, measurements)
+    numbers = sheet.numbers(column)
+    if numbers.faults:
+        faults = identify(sheet, identities[0]).faults | numbers.faults
+        mark = sheet.rows[min(numbers.faults)][column].strip()
+        advice = f"If it stands for no value, use {source.typed(missing=mark)}"
+        sheet.refuse(faults, advice if mark.isalpha() and len(mark) < 20 else "")
+    if sheet.uneven and column > len(identities[0]):
+        raise source.bad_rows(
+            dict.fromkeys(sheet.uneven, "fewer fields than other rows, and not aligned with them"),
+            "Write NaN where there is no value",
+        )
+    if np.isnan(numbers.values).all():
+        raise source.error(f"{sheet.title(column)} has no values")
+    if sheet.meaning(column).nuclear and not source.layout.convention:
+        raise source.error(
+            f"{sheet.title(column)} may leave out the electrons: choose"
+            f" {source.typed(convention='nuclear')} or {source.typed(convention='atomic')}"
+        )
+    rows = ~np.isnan(numbers.values)
+    real = rows & ~may_be_placeholder(numbers.values)
+    sample = sheet.sample(np.flatnonzero(real if real.any() else rows).tolist())
+    return interpret(sample, identities, column, allowed_scales(sheet, column))
+
+
+def _binding_energies(sheet: Sheet, fit: Fit, nuclides: Nuclides) -> Floats:
+    """Each row's binding energy, NaN where it has none."""
+    source, z, n = sheet.source, nuclides.z, nuclides.n
+    values = sheet.numbers(fit.column).values
+    binding = fit.scale.binding_energy(z, n, values, source.layout.convention == "nuclear")
+    # 99.9 is a mass excess in one table, and stands for none in another. 0 is the true mass excess
+    # of carbon-12 and binding energy of a nucleon; elsewhere no real column is full of it.
+    marked = may_be_placeholder(values) & ~(((z == 6) & (n == 6) | (z + n == 1)) & (values == 0))
+    for mark in np.unique(values[marked]):
+        rows = marked & (values == mark)
+        if is_far(z[rows], n[rows], binding[rows]).any() or rows.sum() > max(1, len(rows) / 50):
+            binding[rows] = np.nan
+    if np.isnan(binding).all():
+        raise source.error(f"{sheet.title(fit.column)} has no values")
+    return binding
+
+
+def _repeats(sheet: Sheet, nuclides: Nuclides, values: Floats, present: Bools) -> Bools:
+    """The rows that only repeat an earlier one. Rows that contradict one are refused."""
+    rows = np.flatnonzero(present)
+    keys = nuclide_key(nuclides.z[rows], nuclides.n[rows])
+    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+    earlier = np.arange(len(present))
+    earlier[rows] = rows[firsts][groups]
+    sheet.refuse(
+        {
+            row: f"{nuclide_name(nuclides.z[row], nuclides.n[row])} is also on"
+            f" {sheet.source.places([sheet.lines[earlier[row]]])}, with other values"
+            for row in np.flatnonzero(present & (values != values[earlier]).any(axis=1)).tolist()
+        },
+        "Keep one row for each nuclide, its ground state",
+    )
+    return np.asarray(earlier != np.arange(len(present)), bool)
+
+
+def _describe(sheet: Sheet, fit: Fit, count: int) -> str:
+    identity = ", ".join(
+        (role.upper() if role in COUNTS else role)
+        + ("" if sheet.meaning(column).role == role else f" from {sheet.title(column)}")
+        for role, column in sorted(fit.identity.items(), key=lambda item: item[1])
+    )
+    nuclear = " (nuclear, converted)" if sheet.source.layout.convention == "nuclear" else ""
+    return (
+        f"{counted(count, 'nucleus', 'nuclei')} by {identity};"
+        f" {fit.scale}{nuclear} from {sheet.title(fit.column)}"
+    )

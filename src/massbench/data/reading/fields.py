@@ -1,0 +1,94 @@
+"""From lines to fields: which separator a table has, and where its blank fields are."""
+
+import csv
+import re
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+
+from massbench.data.reading.numbers import is_blank, is_number
+from massbench.data.reading.sheet import spread
+
+BLANKS = " "
+SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    "|": "bars",
+    "&": "ampersands",
+    ",": "commas",
+    BLANKS: "blanks",
+}
+MAX_LINE = 20_000
+"""No row of a table is this long."""
+
+_WHOLE = re.compile(r"\d{1,3}(?:[.,]0*)?|\d\.\d+[eEdD]\+?0*[012]")
+_NAME = re.compile(r"[$^{}]*\d{1,3}[$}]*[- ]?[A-Za-z]{1,12}|[A-Za-z]{1,12}[- ]?\d{1,3}m?")
+
+
+def split(line: str, separator: str) -> list[str]:
+    """A line's fields, perhaps with blanks around them."""
+    if separator == "|":
+        line = line.strip().removeprefix("|").removesuffix("|")
+    elif separator == "&":
+        line = line.partition("\\\\")[0].replace("$", "").replace("\\pm", "±")
+    if '"' in line:
+        line = " ".join(line.split()) if separator == BLANKS else line
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return line.split(None if separator == BLANKS else separator)
+
+
+def looks_like_row(fields: list[str]) -> bool:
+    """Whether these fields could hold a nuclide and something about it."""
+    cells = [cell for field in fields if (cell := field.strip())]
+    whole = sum(_WHOLE.fullmatch(cell) is not None for cell in cells[:8])
+    if whole > 1:
+        return True
+    named = any(_NAME.fullmatch(cell) or cell in ("n", "p") for cell in cells[:3])
+    symbol = whole and any(cell.isalpha() and len(cell) < 3 for cell in cells[:3])
+    return bool(named or symbol) and any(map(is_number, cells[:8]))
+
+
+def mostly_numbers(fields: list[str]) -> bool:
+    """Whether at least half of the fields that are not empty are numbers."""
+    cells = [cell for field in fields if (cell := field.strip())]
+    return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+
+
+def find_separator(lines: list[str]) -> tuple[str, int]:
+    """The separator that makes rows of the most lines, and their usual width (0 if none does)."""
+    sample = [lines[row] for row in spread(range(len(lines)))]
+    sample = sample[:: len(sample) // 30 + 1] + sample[-1:]
+    best, most = (BLANKS, 0), 0.0
+    for separator in SEPARATORS:
+        rows = [split(line, separator) for line in sample if separator in line.replace("\t", "\t ")]
+        widths = Counter(len(row) for row in rows if looks_like_row(row))
+        for width, count in widths.most_common(1):
+            # Blanks cut any line into fields, so another separator wins unless it does worse.
+            even = count if separator != BLANKS else count - 0.5
+            if (score := 2 * widths.total() + even) > most:
+                best, most = (separator, width), score
+    return best
+
+
+def split_aligned(lines: list[str], width: int) -> list[list[str]] | None:
+    """Cut lines by position, so that blank fields keep their place. None if not aligned."""
+    lines = [line.expandtabs() for line in lines]
+    length = max(map(len, lines))
+    if length * len(lines) > 4 * sum(map(len, lines)):
+        return None
+    text = "".join(line.ljust(length) for line in lines).encode("ascii", "replace")
+    filled = np.frombuffer(text, np.uint8).reshape(-1, length) != ord(" ")
+    starts = np.flatnonzero(np.diff(filled.any(axis=0).astype(int), prepend=0) == 1).tolist()
+    if len(starts) != width:
+        return None
+    spans = list(pairwise([*starts, length]))
+    return [[line[start:end] for start, end in spans] for line in lines]
+
+
+def numeric_width(fields: list[str]) -> int:
+    """The number of fields before any remark at the end of a row."""
+    width = len(fields)
+    while width and not (is_number(last := fields[width - 1].strip()) or (last and is_blank(last))):
+        width -= 1
+    return width

@@ -1,0 +1,157 @@
+"""Which nuclide each row is about."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import permutations
+from typing import TypeAlias
+
+import numpy as np
+
+from massbench.data.reading.headers import identifies
+from massbench.data.reading.layout import IDENTITIES
+from massbench.data.reading.sheet import Sheet
+from massbench.data.reading.source import quoted
+from massbench.errors import InputError
+from massbench.physics.arrays import Bools, Floats, Ints
+from massbench.physics.masses import MAX_N, MAX_Z
+from massbench.physics.nuclides import element_number, parse_nuclide
+
+Identity: TypeAlias = dict[str, int]
+"""The column of each of z, n, a, nuclide and element that is used."""
+
+COUNTS = ("z", "n", "a")
+
+
+@dataclass(frozen=True)
+class Nuclides:
+    """Z and N of each row. Where a row is not `valid`, they mean nothing."""
+
+    z: Ints
+    n: Ints
+    valid: Bools
+    faults: dict[int, str]
+
+
+def find_identities(sample: Sheet) -> list[Identity]:
+    """The columns that name the nuclides: one way if stated or headed, else every possible way."""
+    known = {role: column for role in IDENTITIES if (column := sample.stated(role)) is not None}
+    if identifies(known):
+        return [known]
+    for role in COUNTS:
+        found = [column for column in sample.having(role) if column not in known.values()]
+        if len(found) > 1 and role not in known:
+            typed = sample.source.typed(**options(sample, known | {role: found[0]}))
+            raise sample.source.error(
+                f"columns {found[0] + 1} and {found[1] + 1} are both headed {role.upper()}:"
+                f" choose one, as in {typed}"
+            )
+        if found:
+            known.setdefault(role, found[0])
+    # A column headed "nuclide" may hold elements alone, and one headed "element" whole names.
+    named = sample.having("nuclide") + sample.having("element")
+    for column in named if identifies(known) else named + sample.having(""):
+        for role, parse in (("nuclide", parse_nuclide), ("element", element_number)):
+            if column not in known.values() and _mostly_parse(sample.cells(column), parse):
+                known.setdefault(role, column)
+    if identifies(known):
+        return [known]
+    if sample.having("nuclide"):
+        return [{"nuclide": sample.having("nuclide")[0]}]
+    whole = [c for c in sample.having("") if c not in known.values() and _is_count(sample, c)]
+    for size in (3, 2, 1):
+        ways = [known | way for way in _arrangements(whole[:size]) if not way.keys() & known.keys()]
+        ways = [way for way in ways if identifies(way) and identify(sample, way).valid.mean() > 0.5]
+        if ways:
+            return ways
+    raise sample.source.error(
+        "cannot tell which columns name the nuclides: head them Z and N, Z and A, or nuclide,"
+        f" or number them, as in {sample.source.typed(z=1, n=2)}"
+    )
+
+
+def rearranged(identity: Identity) -> list[Identity]:
+    """The same columns with Z, N and A given out in every way."""
+    names = {role: column for role, column in identity.items() if role not in COUNTS}
+    columns = [column for role, column in identity.items() if role in COUNTS]
+    return [names | way for way in _arrangements(columns) if identifies(names | way)]
+
+
+def options(sheet: Sheet, identity: Identity) -> dict[str, int | str]:
+    """An identity as a user would state it, by number where the header says otherwise."""
+    return {
+        role: sheet.option(column) if sheet.meaning(column).role == role else column + 1
+        for role, column in identity.items()
+    }
+
+
+def identify(sheet: Sheet, identity: Identity) -> Nuclides:
+    """Z and N of each row, from columns that must agree with each other."""
+    faults: dict[int, str] = {}
+    count = {
+        role: _counts(sheet, identity[role], role, faults) for role in COUNTS if role in identity
+    }
+    claims = dict(count)
+    if "nuclide" in identity:
+        pairs = _parsed(sheet.cells(identity["nuclide"]), parse_nuclide, (np.nan, np.nan), faults)
+        count |= {"z": pairs[:, 0], "n": pairs[:, 1]}
+    if "element" in identity:
+        # Beside Z, a symbol is only a cross-check: authors make up their own past Z = 110.
+        cells, needed = sheet.cells(identity["element"]), "z" not in count
+        element = _parsed(cells, element_number, np.nan, faults if needed else {})
+        one = count["a"] == 1 if "a" in count else count.get("z", element) == 0
+        element[(element == 7) & one] = 0
+        count.setdefault("z", element)
+        claims["element"] = np.where(np.isnan(element), count["z"], element)
+    z = count["z"] if "z" in count else count["a"] - count["n"]
+    n = count["n"] if "n" in count else count["a"] - z
+    valid = (z >= 0) & (z <= MAX_Z) & (n >= 0) & (n <= MAX_N) & (z + n > 0)
+    agree = np.ones(len(z), bool)
+    for role, claimed in claims.items():
+        agree &= claimed == {"z": z, "element": z, "n": n, "a": z + n}[role]
+    for row in np.flatnonzero(~(valid & agree)).tolist():
+        said = ", ".join(
+            f"{role.upper() if role in COUNTS else role} = {sheet.rows[row][column].strip()[:20]}"
+            for role, column in identity.items()
+        )
+        faults.setdefault(row, f"{said} {'do not agree' if valid[row] else 'is no nuclide'}")
+    valid &= agree
+    whole_z, whole_n = (np.where(valid, part, 1).astype(np.int64) for part in (z, n))
+    return Nuclides(whole_z, whole_n, valid, faults)
+
+
+def _arrangements(columns: list[int]) -> list[Identity]:
+    return [dict(zip(roles, columns, strict=True)) for roles in permutations(COUNTS, len(columns))]
+
+
+def _is_count(sample: Sheet, column: int) -> bool:
+    values = sample.numbers(column).values
+    return bool(np.mean((values % 1 == 0) & (values >= 0) & (values <= MAX_Z + MAX_N)) > 0.5)
+
+
+def _counts(sheet: Sheet, column: int, role: str, faults: dict[int, str]) -> Floats:
+    numbers = sheet.numbers(column)
+    whole = (numbers.values == np.floor(numbers.values)) & ~numbers.estimated
+    for row in np.flatnonzero(~whole).tolist():
+        cell = quoted(sheet.rows[row][column])
+        faults.setdefault(row, f"{role.upper()} is {cell}, not a whole number")
+    return np.where(whole, numbers.values, np.nan)
+
+
+def _parsed(
+    cells: list[str], parse: Callable[[str], object], unknown: object, faults: dict[int, str]
+) -> Floats:
+    results, errors = {}, {}
+    for cell in set(cells):
+        try:
+            results[cell] = parse(cell)
+        except InputError as error:
+            errors[cell] = str(error)
+    faults |= {row: errors[cell] for row, cell in enumerate(cells) if cell in errors}
+    return np.array([results.get(cell, unknown) for cell in cells], float)
+
+
+def _mostly_parse(cells: list[str], parse: Callable[[str], object]) -> bool:
+    faults: dict[int, str] = {}
+    worded = [cell for cell in cells if any(map(str.isalpha, cell))]
+    _parsed(worded, lambda cell: bool(parse(cell)), False, faults)
+    return 2 * (len(worded) - len(faults)) >= len(cells)
