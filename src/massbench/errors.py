@@ -30,6 +30,15 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {name!r}: the nearest is {nearest!r}{others}")
 
 
+def require_within(name: str, value: float, low: float, high: float) -> None:
+    """Refuse a number outside its range, naming the nearest inside it."""
+    if not low <= value <= high:
+        raise InputError(
+            f"{name} must be from {low:g} to {high:g}, not {value:g}: "
+            f"the nearest valid value is {min(max(low, value), high):g}"
+        )
+
+
 def describe(error: BaseException) -> str:
     """An exception's cause, on one line."""
     text = " ".join(str(error).split("Stack trace:")[0].split())

@@ -19,7 +19,8 @@ def valence(nucleons: Ints) -> Ints:
 def promiscuity(z: Ints, n: Ints) -> Floats:
     """P = νp·νn / (νp + νn), and 0 for a doubly magic nucleus."""
     protons, neutrons = valence(z), valence(n)
-    return protons * neutrons / np.maximum(protons + neutrons, 1)
+    ratio: Floats = protons * neutrons / np.maximum(protons + neutrons, 1)
+    return ratio
 
 
 def pairing(z: Ints, n: Ints) -> Ints:
