@@ -118,7 +118,9 @@ class Model(Component):
     coverage: str = ""
     """In a few words, for `massbench list`."""
     note: str = ""
-    """What its users should know, such as how its file was read."""
+    """What its users should know."""
+    state: str = "ready"
+    """In a few words, such as "not downloaded"."""
     partial: bool = False
     """True if only a part of its table is at hand."""
     available: bool = True

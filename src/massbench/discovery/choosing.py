@@ -1,0 +1,60 @@
+"""From what a user types to a model or learner with its parameters set."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from massbench.discovery.registry import Registry
+from massbench.errors import unknown
+from massbench.models.interfaces import Component, Learner, Model
+from massbench.models.parameters import configure, member_names
+from massbench.models.regressor import import_regressor
+from massbench.options import parse_options
+
+T = TypeVar("T")
+C = TypeVar("C", bound=Component)
+
+
+def find(kind: str, name: str, known: Mapping[str, T]) -> T:
+    """Look a name up, in any letter case."""
+    for candidate, item in known.items():
+        if candidate.lower() == name.strip().lower():
+            return item
+    raise unknown(kind, name, known)
+
+
+def choose_model(registry: Registry, spec: str | Model) -> Model:
+    """The model for `name` or `name:key=value,...`."""
+    if isinstance(spec, Model):
+        model = replace(spec, family=(spec.family or spec.name).lower())
+    else:
+        model = _choose("model", spec, registry.models)
+    members_of(registry, model)
+    return model
+
+
+def choose_learner(registry: Registry, spec: str | Learner) -> Learner:
+    """The learner for a name or a regressor's import path, either with `:key=value,...`."""
+    if isinstance(spec, Learner):
+        return spec
+    name, _, options = spec.partition(":")
+    if "." in name and not registry.is_taken("learner", name):
+        return import_regressor(name, parse_options(options), label=spec)
+    return _choose("learner", spec, registry.learners)
+
+
+def members_of(registry: Registry, component: Component) -> list[Model]:
+    """The models that a component asks for, before a split's rules have dropped any."""
+    if not component.combines:
+        return []
+    plain = {name: model for name, model in registry.models.items() if not model.combines}
+    if (names := member_names(component)) is None:
+        return [model for model in plain.values() if model.available]
+    return list({m.name: m for m in (find("member", name, plain) for name in names)}.values())
+
+
+def _choose(kind: str, spec: str, known: Mapping[str, C]) -> C:
+    if spec in known:
+        return known[spec]
+    name, _, options = spec.partition(":")
+    return configure(find(kind, name, known), parse_options(options))

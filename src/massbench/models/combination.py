@@ -1,0 +1,54 @@
+"""A fitted model, corrected by a learner that is fitted to its residuals."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from massbench.errors import InputError
+from massbench.models.guard import Fitted, fit_guarded
+from massbench.models.interfaces import Function, Learner, Model, Residuals
+from massbench.physics.arrays import Bools, Floats, Ints
+from massbench.physics.masses import Masses, in_range
+
+
+def correct(
+    model: Fitted, learner: Learner, train: Masses, seed: int = 0, members: Iterable[Model] = ()
+) -> Fitted:
+    """Model plus learned residual. The learner's uncertainty takes the place of the model's."""
+    if not learner.corrects:
+        return model
+    modelled = model.predict(train.z, train.n)
+    known = np.isfinite(modelled)
+    if not known.any():
+        raise InputError(f"{learner.name} has nothing to learn: the model has no training nucleus")
+    residual = train.binding_energy - modelled
+    data = Residuals(train.z[known], train.n[known], residual[known], train.sigma[known])
+    learned = fit_guarded(learner, data, seed, members)
+
+    def covers(z: Ints, n: Ints) -> Bools:
+        return in_range(z, n) & np.isfinite(model.predict(z, n))
+
+    def where_covered(method: Function, z: Ints, n: Ints) -> Floats:
+        values, asked = np.full(len(z), np.nan), covers(z, n)
+        if asked.any():
+            values[asked] = method(z[asked], n[asked])
+        return values
+
+    def predict(z: Ints, n: Ints) -> Floats:
+        return model.predict(z, n) + where_covered(learned.predict, z, n)
+
+    def leave_one_out() -> Floats:
+        assert learned.leave_one_out
+        values = modelled.copy()
+        values[known] += learned.leave_one_out()
+        return values
+
+    return Fitted(
+        predict=predict,
+        sigma=partial(where_covered, learned.sigma) if learned.sigma else None,
+        covariance=learned.covariance,
+        sample=learned.sample,
+        leave_one_out=leave_one_out if learned.leave_one_out else None,
+        nuclides=model.nuclides,
+    )

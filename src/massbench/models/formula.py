@@ -1,0 +1,79 @@
+"""Models that are formulas, refitted to each training set."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from massbench.errors import InputError, PluginError
+from massbench.models.interfaces import Context, Model
+from massbench.models.parameters import defaults
+from massbench.physics.arrays import Floats, Ints
+from massbench.physics.masses import Masses, in_range
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A function of (z, n) at fixed parameters, NaN for Z or N below 8."""
+
+    function: Callable[..., Floats]
+    parameters: Mapping[str, float]
+
+    def predict(self, z: Ints, n: Ints) -> Floats:
+        values, inside = np.full(len(z), np.nan), in_range(z, n)
+        if inside.any():
+            result = np.asarray(self.function(z[inside], n[inside], **self.parameters))
+            if result.shape != (inside.sum(),) or result.dtype.kind not in "fiu":
+                raise PluginError(
+                    f"the formula must return one real number for each of {inside.sum()} "
+                    f"nuclides, not {result.dtype.name} of shape {result.shape}"
+                )
+            values[inside] = result
+        return values
+
+
+def formula(
+    name: str, function: Callable[..., Floats], *, refit: bool = True, **about: Any
+) -> Model:
+    """A model from `function(z, n, a=1.0, b=2.0)`, which gives binding energies for arrays.
+
+    Keywords with numbers as defaults are free parameters. They start from those defaults and are
+    refitted to each training set by unweighted least squares, unless `refit` is false.
+    `about` sets any other field of `Model`, such as `reference` or `family`.
+    """
+    numbers = {k: v for k, v in defaults(function).items() if _is_number(v)}
+    start = {key: float(value) for key, value in numbers.items()} if refit else {}
+
+    def fit(train: Masses, context: Context) -> Formula:
+        return Formula(function, _least_squares(function, start, train) if start else {})
+
+    return Model(name, fit, **{"refits": bool(start), "coverage": "Z, N >= 8", **about})
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | np.number) and not isinstance(value, bool)
+
+
+def _least_squares(
+    function: Callable[..., Floats], start: dict[str, float], train: Masses
+) -> dict[str, float]:
+    from scipy.optimize import least_squares
+
+    first = Formula(function, start).predict(train.z, train.n)
+    if np.isinf(first).any():
+        raise PluginError("the formula returned infinities; use NaN where there is no value")
+    train = train.where(np.isfinite(first))
+    if len(train) <= len(start):
+        raise InputError(f"{len(train)} training nuclei cannot fix {len(start)} parameters")
+
+    def named(values: Floats) -> dict[str, float]:
+        return dict(zip(start, values.tolist(), strict=True))
+
+    def misfit(values: Floats) -> Floats:
+        return Formula(function, named(values)).predict(train.z, train.n) - train.binding_energy
+
+    result = least_squares(misfit, list(start.values()), "3-point", x_scale="jac", ftol=1e-12)
+    if not result.success:
+        raise PluginError(f"the fit did not converge ({result.message}): try other defaults")
+    return named(result.x)

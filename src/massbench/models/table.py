@@ -1,0 +1,107 @@
+"""Models that are tables: the catalogue's, and users' own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from massbench.data.catalogue import Entry
+from massbench.data.reading import LAYOUT_KEYS, Layout, read_masses
+from massbench.data.store import Holding, locate
+from massbench.errors import InputError, unknown
+from massbench.models.interfaces import Context, Model
+from massbench.models.parameters import literal
+from massbench.physics.arrays import Floats, Ints
+from massbench.physics.masses import Masses
+from massbench.progress import log
+
+_FIRST_EDITION, _LAST_EDITION = 1950, 2100
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A table's `fit` and its predictor in one, since a table ignores the training data."""
+
+    masses: Masses
+
+    def __call__(self, train: Masses, context: Context) -> "Lookup":
+        return Lookup(self.masses)
+
+    def predict(self, z: Ints, n: Ints) -> Floats:
+        return self.masses.at(z, n)
+
+    def nuclides(self) -> tuple[Ints, Ints]:
+        return self.masses.z, self.masses.n
+
+
+@dataclass(frozen=True)
+class _StoredLookup:
+    """Reads its file only when fitted, or when sent to a worker that may not have the file."""
+
+    holding: Holding
+
+    def __call__(self, train: Masses, context: Context) -> Lookup:
+        return Lookup(self.holding.masses())
+
+    def __reduce__(self) -> tuple[Callable[[Masses], Lookup], tuple[Masses]]:
+        return Lookup, (self.holding.masses(),)
+
+
+def catalogue_model(entry: Entry) -> Model:
+    """The model for an entry of the manifest, on the best file at hand."""
+    holding = locate(entry)
+    source = holding.source
+    shown = source or entry.download
+    return Model(
+        entry.name,
+        _StoredLookup(holding),
+        reference=str(entry.reference),
+        bibtex=entry.reference.bibtex(entry.name),
+        fingerprint=source.sha256 if source else None,
+        family=entry.family,
+        edition=entry.edition,
+        local_correction=entry.local_correction,
+        coverage=f"{shown.nuclei} nuclei" if shown else "",
+        note=entry.note,
+        state=holding.state,
+        partial=bool(source and source.part),
+        available=source is not None,
+        remedy=holding.remedy,
+        checksum=source.sha256 if source else "",
+    )
+
+
+def table(source: str | Path | pd.DataFrame, name: str | None = None, **options: Any) -> Model:
+    """A model from a file or DataFrame of masses.
+
+    Options are `family`, `edition` (the AME year that it was fitted to), `local_correction`,
+    `reference`, and any that say how to read it, such as `z=1, n=2, mass_excess=15, unit="keV"`.
+    """
+    stated = {key.lower(): str(value) for key, value in options.items() if value is not None}
+    about = ("family", "edition", "local_correction", "reference")
+    for key in stated.keys() - {*about, *LAYOUT_KEYS}:
+        raise unknown("table option", key, [*about, *LAYOUT_KEYS])
+    family, edition, local_correction, reference = (stated.pop(key, "") for key in about)
+    year = edition.lower().removeprefix("ame")
+    if year and not (year.isdecimal() and _FIRST_EDITION <= int(year) <= _LAST_EDITION):
+        raise InputError(f"edition must be the year of an AME, such as 2016, not {edition!r}")
+    corrected = literal(local_correction or "false")
+    if not isinstance(corrected, bool):
+        raise InputError(f"local_correction must be true or false, not {local_correction!r}")
+
+    reading = read_masses(source, Layout.from_options(stated))
+    log.info("%s", reading.summary)
+    masses = reading.masses
+    return Model(
+        name or ("table" if isinstance(source, pd.DataFrame) else Path(source).stem),
+        Lookup(masses),
+        reference=reference,
+        fingerprint=masses.checksum,
+        family=family,
+        edition=int(year) if year else None,
+        local_correction=corrected,
+        coverage=f"{len(masses)} nuclei",
+        checksum=masses.checksum,
+    )

@@ -1,0 +1,17 @@
+"""A fitted model's masses over its whole chart."""
+
+from massbench.models.guard import Fitted, fit_guarded
+from massbench.models.interfaces import Model
+from massbench.physics.chart import formula_chart
+from massbench.physics.masses import Masses
+
+
+def whole_chart(fitted: Fitted) -> Masses:
+    """Every nuclide that the predictor covers, or for a formula those of the stated chart."""
+    z, n = fitted.nuclides() if fitted.nuclides else formula_chart()
+    return Masses(z, n, fitted.predict(z, n))
+
+
+def tabulate_model(model: Model, train: Masses) -> Masses:
+    """Fit the model to `train`, and give its masses for its whole chart."""
+    return whole_chart(fit_guarded(model, train))
