@@ -1,0 +1,69 @@
+"""Splits in time: train on what was known, test on what came later."""
+
+from massbench.data.datasets import Dataset, DataSpec, load_dataset
+from massbench.errors import InputError
+from massbench.options import split_at_colons, split_file_options
+from massbench.progress import log
+from massbench.scoring.trial import Split, Trial
+
+PAPER_EDITIONS = (2016, 2020)
+
+
+def time_split(spec: str | tuple[DataSpec, DataSpec]) -> Trial:
+    """The trial for `paper`, `A:B` or a pair (A, B), each an AME year or measurements."""
+    paper = isinstance(spec, str) and spec.lower() == "paper"
+    before, after = map(load_dataset, PAPER_EDITIONS if paper else _ends(spec))
+    if before.year and after.year and before.year >= after.year:
+        valid = "2016:2020" if before.year == after.year else f"{after.year}:{before.year}"
+        raise InputError(
+            f"split {before.year}:{after.year} must train on an earlier edition than it tests on: "
+            f"the nearest valid choice is {valid}"
+        )
+    old, new = before.masses.measured(), after.masses.measured()
+    repeated = old.holds(new.z, new.n)
+    if not len(old):
+        raise InputError(f"{before.label} has no measured nuclei with Z, N >= 8 to train on")
+    if repeated.all():
+        raise InputError(
+            f"nothing to test on: {after.label} has no measured nucleus with Z, N >= 8 that "
+            f"{before.label} has not measured; train on an earlier edition"
+        )
+    test = new.where(~repeated)
+    if not after.year and len(test) < len(after.masses):
+        log.warning(
+            "%s: %d of %d nuclei are tested; %d are measured in %s, and %d are estimates or have "
+            "Z or N below 8",
+            *(after.label, len(test), len(after.masses), repeated.sum(), before.label),
+            len(after.masses) - len(new),
+        )
+    train = new.where(repeated) if paper else old
+    trained = f"{after.label} that {before.label} had measured" if paper else before.label
+    forecast = before.masses.where(before.masses.estimated)
+    name = "paper" if paper else f"{before.year or before.label}:{after.year or after.label}"
+    return Trial(
+        heading=f"split {name}: trained on {len(train)} nuclei of {trained}, "
+        f"tested on those new in {after.label}",
+        folds=(Split(train, test),),
+        record={"split": spec if isinstance(spec, str) else name},
+        datasets=(before, after),
+        # A user's file holds the new masses alone; their neighbours are in the training data.
+        known=new if after.year else old.updated(new),
+        estimates=Dataset(f"{before.label} estimates", forecast, before.checksum),
+    )
+
+
+def _ends(spec: str | tuple[DataSpec, DataSpec]) -> tuple[DataSpec, DataSpec]:
+    if not isinstance(spec, str):
+        return spec
+    parts = split_at_colons(spec)
+    if len(parts) != 2 or not all(parts):
+        years = "".join(character if character.isdigit() else " " for character in spec).split()
+        if split_file_options(spec)[0].is_file():
+            nearest = f"2020:{spec}"
+        else:
+            nearest = ":".join(years[:2]) if len(years) > 1 else "2016:2020" if years else "paper"
+        raise InputError(
+            f"split {spec!r} is not paper, cv or A:B with an AME year or a file on each side: "
+            f"the nearest valid choice is {nearest}"
+        )
+    return parts[0], parts[1]

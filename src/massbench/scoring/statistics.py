@@ -1,0 +1,89 @@
+"""Statistics of errors. Arrays have a row for each seed, and scores are averaged over seeds."""
+
+import numpy as np
+
+from massbench.physics.arrays import Bools, Floats, Ints
+
+RESAMPLES = 4000
+LEAST_GROUPS = 5
+Z_68, Z_95 = 1.0, 1.959963984540054
+
+
+def rms_by_seed(errors: Floats) -> Floats:
+    """The root mean square of each row."""
+    values: Floats = np.sqrt(np.mean(errors**2, axis=-1))
+    return values
+
+
+def rms(errors: Floats) -> float:
+    """The root mean square, averaged over seeds."""
+    return float(rms_by_seed(errors).mean())
+
+
+def coverage(errors: Floats, sigma: Floats, width: float) -> float:
+    """The share of errors within `width` standard deviations."""
+    return float(np.mean(np.abs(errors) <= width * sigma))
+
+
+def interval_score(errors: Floats, sigma: Floats) -> float:
+    """The 95% interval's width plus 40 times any miss: a proper score, least when honest.
+
+    Gneiting and Raftery, J. Am. Stat. Assoc. 102, 359 (2007).
+    """
+    half = Z_95 * sigma
+    return float(np.mean(2 * half + 40 * np.maximum(np.abs(errors) - half, 0)))
+
+
+def reduced_chi2(errors: Floats, sigma: Floats) -> float | None:
+    """The mean squared error in units of `sigma`."""
+    return float(np.mean((errors / sigma) ** 2)) if sigma.all() else None
+
+
+def model_error(errors: Floats, experimental: Floats) -> float:
+    """The constant error that, added to the experimental ones, brings the reduced χ² to 1."""
+    low, high = np.zeros(len(errors)), rms_by_seed(errors)
+    if not (experimental.any() and high.all()):
+        return float(high.mean())
+    squares, variances = errors**2, experimental**2
+    for _ in range(24):
+        middle = (low + high) / 2
+        too_small = np.mean(squares / (variances + middle[:, None] ** 2), axis=1) > 1
+        low, high = np.where(too_small, middle, low), np.where(too_small, high, middle)
+    return float(high.mean())
+
+
+class Resampler:
+    """Seeded bootstrap and sign-flip draws over groups of test nuclei, the same for every row."""
+
+    def __init__(self, groups: Ints) -> None:
+        labels, self._groups = np.unique(groups, return_inverse=True)
+        self._size = size = len(labels)
+        rng = np.random.default_rng(0)
+        self._counts = np.array(
+            [
+                np.bincount(draw, minlength=size)
+                for draw in rng.integers(size, size=(RESAMPLES, size))
+            ],
+            dtype=np.float64,
+        )
+        self._signs = rng.integers(2, size=(RESAMPLES, size)) * 2.0 - 1.0
+
+    def _sums(self, values: Floats, scored: Bools) -> Floats:
+        return np.bincount(self._groups[scored], values, self._size).astype(np.float64)
+
+    def interval(self, errors: Floats, scored: Bools) -> tuple[float, float] | None:
+        """The central 95% of the rms over resamples. `errors` are those of the `scored` nuclei."""
+        sizes = self._sums(np.ones(errors.shape[1]), scored)
+        if np.count_nonzero(sizes) < LEAST_GROUPS:
+            return None
+        squares = np.column_stack([self._sums(row**2, scored) for row in errors])
+        drawn = self._counts @ sizes
+        means = (self._counts @ squares)[drawn > 0] / drawn[drawn > 0, None]
+        low, high = np.quantile(np.sqrt(means).mean(axis=1), [0.025, 0.975])
+        return float(low), float(high)
+
+    def p_value(self, errors: Floats, others: Floats, scored: Bools) -> float:
+        """Two-sided: how often swapping two rows' squared errors gives a gap this large."""
+        gaps = self._sums(np.mean(errors**2, axis=0) - np.mean(others**2, axis=0), scored)
+        as_large = np.abs(self._signs @ gaps) >= np.abs(gaps.sum()) * (1 - 1e-9)
+        return float((as_large.sum() + 1) / (RESAMPLES + 1))
