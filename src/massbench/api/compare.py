@@ -1,0 +1,181 @@
+"""The leaderboards."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from massbench.api.columns import leaderboard_frame
+from massbench.api.fetch import fetch_for_run
+from massbench.api.gathering import Plugins, Tables, as_list, gather
+from massbench.api.record import run_record
+from massbench.data.catalogue import table_entries
+from massbench.data.datasets import DataSpec
+from massbench.discovery.choosing import choose_learner, choose_model, find, members_of
+from massbench.errors import InputError, PluginError, UnavailableError, describe, require_within
+from massbench.models.interfaces import Learner, Model
+from massbench.progress import log, plugin_output
+from massbench.running.schedule import run_jobs
+from massbench.scoring.contest import hold_contest
+from massbench.scoring.trial import Benchmark, Settings, Split, Trial
+
+T = TypeVar("T", Model, Learner, Benchmark)
+
+MOST_SEEDS, MOST_JOBS = 1000, 1024
+
+
+def compare(
+    models: str | Model | Sequence[str | Model] | None = None,
+    learners: str | Learner | Sequence[str | Learner] | None = None,
+    benchmarks: str | Sequence[str] | None = None,
+    *,
+    split: str | tuple[DataSpec, DataSpec] | None = None,
+    truth: str | Model | None = None,
+    tables: Tables = None,
+    plugins: Plugins = None,
+    seeds: int = 5,
+    common: bool = False,
+    max_uncertainty: float | None = None,
+    data: DataSpec | None = None,
+    folds: int | None = None,
+    side: str | None = None,
+    bound: bool = False,
+    max_distance: int | None = None,
+    fetch: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    cache: bool = True,
+) -> pd.DataFrame:
+    """Score every chosen model × learner on every chosen benchmark.
+
+    The arguments are the options of `massbench compare`. Returns one row for each combination,
+    best first within each benchmark. `attrs["run"]` holds what is needed to repeat the run, each
+    benchmark's heading and reference row, and under "problems" whatever failed.
+    """
+    require_within("seeds", seeds, 1, MOST_SEEDS)
+    require_within("jobs", 1 if jobs is None else jobs, 1, MOST_JOBS)
+    names = as_list(benchmarks)
+    if isinstance(split, str) and split.lower() == "cv":
+        split, names = None, ["cv", *(name for name in names if name != "rms")]
+    if fetch:
+        fetch_for_run(_downloads(as_list(models), as_list(learners), names, truth, split, data))
+
+    registry, own = gather(tables, plugins)
+    asked = [choose_model(registry, spec) for spec in as_list(models)]
+    chosen_models = _chosen(registry.models, asked and [*asked, *own])
+    chosen_learners = _chosen(
+        registry.learners, [choose_learner(registry, spec) for spec in as_list(learners)]
+    )
+    chosen_benchmarks = _chosen(
+        registry.benchmarks, [find("benchmark", name, registry.benchmarks) for name in names]
+    )
+    stand_in = None if truth is None else choose_model(registry, truth)
+    settings = Settings(
+        registry.models, split, data, folds, stand_in, side, bound or None, max_distance
+    )
+    _warn_of_idle_settings(settings, chosen_benchmarks)
+
+    trials, unposed = {}, {}
+    for benchmark in chosen_benchmarks:
+        try:
+            trials[benchmark.name] = _pose(benchmark, settings, max_uncertainty)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            unposed[benchmark.name] = error
+
+    pairs = [(model, learner) for model in chosen_models for learner in chosen_learners]
+    run = partial(run_jobs, use_cache=cache, workers=jobs, scheduler=scheduler)
+    boards = hold_contest(trials, pairs, partial(members_of, registry), seeds, common, run)
+
+    rows: list[dict[str, Any]] = []
+    for name in (benchmark.name for benchmark in chosen_benchmarks):
+        found = boards[name].rows if name in boards else _unposed_rows(unposed[name], pairs)
+        rows += [{"benchmark": name} | row for row in found]
+    problems = [f"benchmark {name}: {describe(error)}" for name, error in unposed.items()]
+    problems += _problems([row for row in rows if row["benchmark"] in boards], asked)
+    for problem in problems:
+        log.error("%s", problem)
+
+    frame = leaderboard_frame(rows)
+    options = {"seeds": seeds, "common": common, "max_uncertainty": max_uncertainty}
+    frame.attrs["run"] = run_record(registry, pairs, trials, boards, options) | {
+        "problems": [f"plugin {name}: {cause}" for name, cause in registry.problems] + problems
+    }
+    return frame
+
+
+def _chosen(registered: dict[str, T], named: list[T]) -> list[T]:
+    """Those named, each once; or else all that run by default."""
+    unique: dict[str, T] = {}
+    for item in named:
+        first = unique.setdefault(item.name, item)
+        if first is not item and not (getattr(item, "fingerprint", None) or ":" in item.name):
+            raise InputError(f"the name {item.name!r} is given twice: give each its own")
+    return list(unique.values()) or [item for item in registered.values() if item.default]
+
+
+def _downloads(
+    models: list[Any], learners: list[Any], benchmarks: list[str], *specs: Any
+) -> list[str]:
+    """The catalogue names that a run could use: those that the user typed, or every model's."""
+    typed = " ".join(
+        str(s) for s in (*models, *learners, *specs) if isinstance(s, str | int | tuple)
+    )
+    words = re.findall(r"[\w-]+", typed.lower())
+    if specs[0] is None and (not benchmarks or "distance" in map(str.lower, benchmarks)):
+        words.append("frdm12")
+    return [*words, *(f"ame{word}" for word in words), *([] if models else table_entries())]
+
+
+def _warn_of_idle_settings(settings: Settings, benchmarks: list[Benchmark]) -> None:
+    heeded = {"models", *(name for benchmark in benchmarks for name in benchmark.reads)}
+    for name, value in vars(settings).items():
+        if value is not None and name not in heeded:
+            running = ", ".join(benchmark.name for benchmark in benchmarks)
+            log.warning("--%s has no effect on %s", name.replace("_", "-"), running)
+
+
+def _pose(benchmark: Benchmark, settings: Settings, max_uncertainty: float | None) -> Trial:
+    with plugin_output():
+        trial = benchmark.pose(replace(settings, models=dict(settings.models)))
+    if not (isinstance(trial, Trial) and trial.folds and len(trial.test)):
+        raise PluginError("pose must return a massbench.Trial that has test nuclei")
+    if max_uncertainty is None:
+        return trial
+    if not (least := trial.test.sigma.min()) <= max_uncertainty:
+        raise InputError(
+            f"no test nucleus of {benchmark.name} is known to {max_uncertainty:g} MeV: "
+            f"the nearest valid --max-uncertainty is {least:g}"
+        )
+    if trial.test.sigma.max() <= max_uncertainty:
+        return trial
+    folds = [Split(f.train, f.test.where(f.test.sigma <= max_uncertainty)) for f in trial.folds]
+    heading = f"{trial.heading}, if known to {max_uncertainty:g} MeV or better"
+    return replace(trial, heading=heading, folds=tuple(folds))
+
+
+def _unposed_rows(error: BaseException, pairs: list[tuple[Model, Learner]]) -> list[dict[str, Any]]:
+    status = "unavailable" if isinstance(error, UnavailableError) else "failed"
+    verdict = {"status": status, "note": describe(error)}
+    return [{"model": model.name, "learner": learner.name} | verdict for model, learner in pairs]
+
+
+def _problems(rows: list[dict[str, Any]], asked: list[Model]) -> list[str]:
+    """A line for each cause: a failed row, or an unavailable model that was asked for by name."""
+    named = {model.name for model in asked}
+    causes: dict[str, list[dict[str, Any]]] = {}
+    for row in rows:
+        if row["status"] == "failed" or (row["status"] == "unavailable" and row["model"] in named):
+            causes.setdefault(row["note"], []).append(row)
+    lines = []
+    for cause, hit in causes.items():
+        models, learners = (
+            list(dict.fromkeys(r[key] for r in hit)) for key in ("model", "learner")
+        )
+        who = f"{len(models)} models" if len(models) > 3 else ", ".join(models)
+        lines.append(f"{who}{f' with {learners[0]}' if len(learners) == 1 else ''}: {cause}")
+    return lines

@@ -1,0 +1,22 @@
+"""Look at the result cache, or empty it."""
+
+import pandas as pd
+
+from massbench.running import cache
+
+
+def cache_info() -> pd.DataFrame:
+    """One row: the results' `folder`, their number and size, and the bound on that size."""
+    sizes = [size for _, size, _ in cache.entries()]
+    row = {
+        "folder": str(cache.results_folder()),
+        "results": len(sizes),
+        "megabytes": sum(sizes) / 1e6,
+        "limit": cache.SIZE_LIMIT // 10**6,
+    }
+    return pd.DataFrame([row])
+
+
+def clear_cache() -> None:
+    """Delete every cached result. Downloads stay."""
+    cache.prune(0)

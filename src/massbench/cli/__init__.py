@@ -1,0 +1,82 @@
+"""The command line. It parses and prints; each command is one call of the API.
+
+Commands reach the API through `massbench`'s lazy names, so that `--help` imports none of it.
+"""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from massbench.cli import compare, predict, tables
+from massbench.errors import InputError, MassbenchError
+
+app = typer.Typer(
+    help="Compare nuclear mass models, and predict masses with error bars. Energies are in MeV.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    compare.compare,
+    predict.predict,
+    predict.driplines,
+    predict.sample,
+    predict.export,
+    tables.fetch,
+    tables.cite,
+    tables.cache,
+):
+    app.command()(command)
+app.command("list")(tables.listing)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"massbench {version('massbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+class _Notes(logging.Handler):
+    """Prints to standard error, on one line and with no control characters."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        from massbench.output.text import printable
+
+        prefix = "error: " if record.levelno >= logging.ERROR else ""
+        print(prefix + printable(record.getMessage()), file=sys.stderr)
+
+
+_NOTES = _Notes()
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Exit with 0 when done, 1 if something failed, 2 for wrong usage or input."""
+    # Fits use one BLAS thread, and starting idle ones takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    log = logging.getLogger("massbench")
+    log.setLevel(logging.INFO)
+    log.addHandler(_NOTES)
+    log.propagate = False
+    try:
+        app(arguments, prog_name="massbench")
+    except (MassbenchError, OSError) as error:
+        log.error("%s", error)
+        sys.exit(2 if isinstance(error, InputError) else 1)

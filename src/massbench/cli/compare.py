@@ -1,0 +1,75 @@
+"""`massbench compare`."""
+
+from typing import Annotated
+
+import typer
+
+import massbench
+from massbench.cli import shared
+from massbench.files import require_free, write_atomically
+
+
+def compare(
+    model: shared.Models = None,
+    learner: shared.Learners = None,
+    benchmark: shared.Benchmarks = None,
+    split: shared.SplitName = None,
+    truth: shared.Truth = None,
+    table: shared.Tables = None,
+    plugin: shared.Plugins = None,
+    seeds: shared.Seeds = 5,
+    common: shared.Common = False,
+    max_uncertainty: shared.MaxUncertainty = None,
+    data: Annotated[
+        str | None,
+        typer.Option(metavar="YEAR|FILE", help="For cv and distance: the measured region."),
+    ] = None,
+    folds: Annotated[int | None, typer.Option(help="For cv: how many. Default: 5.")] = None,
+    side: Annotated[
+        str | None, typer.Option(help="For distance: neutron, proton or both (default).")
+    ] = None,
+    bound: Annotated[
+        bool, typer.Option("--bound", help="For distance: only nuclei that the truth binds.")
+    ] = False,
+    max_distance: Annotated[
+        int | None, typer.Option(help="For distance: the last step. Default: 30.")
+    ] = None,
+    fetch: shared.Fetch = False,
+    jobs: shared.Jobs = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    no_cache: shared.NoCache = False,
+    full: Annotated[bool, typer.Option("--full", help="Show every row in detail.")] = False,
+    bibtex: shared.Bibtex = None,
+    force: shared.Force = False,
+    format: shared.Format = "table",
+) -> None:
+    """Print leaderboards of every model with every learner."""
+    if bibtex:
+        require_free(bibtex, force)
+    board = massbench.compare(
+        model,
+        learner,
+        benchmark,
+        split=split,
+        truth=truth,
+        tables=table,
+        plugins=plugin,
+        seeds=seeds,
+        common=common,
+        max_uncertainty=max_uncertainty,
+        data=data,
+        folds=folds,
+        side=side,
+        bound=bound,
+        max_distance=max_distance,
+        fetch=fetch,
+        jobs=jobs,
+        scheduler=scheduler,
+        cache=not no_cache,
+    )
+    if bibtex:
+        write_atomically(bibtex, massbench.citations(board).encode())
+    text = massbench.format_leaderboard(board, format, full=full, width=shared.terminal_width())
+    shared.show(text, failed=bool(board.attrs["run"]["problems"]))

@@ -1,0 +1,135 @@
+"""Tables as text. Whatever a cell holds, it stays text in every format."""
+
+import csv
+import io
+import json
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from massbench.errors import unknown
+
+FORMATS = ("table", "markdown", "latex", "csv", "json")
+JSON_FORMAT = 1
+
+_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # at the start of a row these two would be read as arguments of \\
+    "*": "{*}",
+    "±": r"$\pm$",
+}
+
+
+def check_format(name: str, choices: Sequence[str] = FORMATS) -> str:
+    """The format's name in lower case, if it is one."""
+    if name.lower() not in choices:
+        raise unknown("format", name, choices)
+    return name.lower()
+
+
+def printable(text: str) -> str:
+    """The text with control characters, which a terminal would obey, spelt out."""
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    )
+
+
+def escape(text: str, format: str) -> str:
+    """The text as it must be written to appear unchanged."""
+    text = printable(text)
+    if format == "latex":
+        return text.translate(str.maketrans(_LATEX))
+    if format == "markdown":
+        return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)
+    return text
+
+
+def grid(
+    headers: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool], format: str
+) -> str:
+    """A table of cells that are text already. `right` says which columns align right."""
+    from tabulate import tabulate
+
+    cells = [[escape(cell, format) for cell in row] for row in (headers, *rows)]
+    align = ["right" if flag else "left" for flag in right]
+    if format != "table":
+        style = "pipe" if format == "markdown" else "latex_raw"
+        return tabulate(
+            cells, "firstrow", style, colalign=align if rows else None, disable_numparse=True
+        )
+    # Given as a row, the header is not padded, and more columns fit.
+    lines = tabulate(cells, tablefmt="plain", colalign=align, disable_numparse=True).splitlines()
+    lines = [line.rstrip() for line in lines]
+    return "\n".join([lines[0], "-" * max(map(len, lines)), *lines[1:]])
+
+
+def prose(paragraphs: Iterable[str], format: str, width: int) -> str:
+    """Text beside a table: wrapped on a terminal, a comment in LaTeX."""
+    if format == "latex":
+        return "\n".join(f"% {printable(text)}" for text in paragraphs)
+    if format == "markdown":
+        return "\n\n".join(escape(text, format) for text in paragraphs)
+    wrapper = textwrap.TextWrapper(width, break_on_hyphens=False, break_long_words=False)
+    return "\n".join(wrapper.fill(printable(text)) for text in paragraphs)
+
+
+def number(value: Any, digits: int = 3) -> str:
+    """A figure for people to read, empty if there is none."""
+    return "" if pd.isna(value) else f"{value:z.{digits}f}"
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """The rows as plain Python values, with None for every kind of missing value."""
+    columns = [frame[name].astype(object).where(frame[name].notna(), None) for name in frame]
+    return [dict(zip(map(str, frame), row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def to_json(frame: pd.DataFrame) -> str:
+    """The rows and the record of their run."""
+    document = {"format": JSON_FORMAT, "run": frame.attrs.get("run", {}), "rows": records(frame)}
+    return json.dumps(document, allow_nan=False, default=lambda value: value.item())
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    """Figures to nine decimals (a meV), and empty cells for missing values."""
+    buffer = io.StringIO()
+    columns = [_csv_cells(frame[name]) for name in frame]
+    header = [_spreadsheet_text(str(name)) for name in frame]
+    csv.writer(buffer, lineterminator="\n").writerows([header, *zip(*columns, strict=True)])
+    return buffer.getvalue().removesuffix("\n")
+
+
+def _csv_cells(column: "pd.Series[Any]") -> list[Any]:
+    if column.dtype.kind == "f":
+        return ["" if value != value else value for value in (column.round(9) + 0.0).tolist()]
+    values = column.astype(object).where(column.notna(), "").tolist()
+    return [_spreadsheet_text(value) if isinstance(value, str) else value for value in values]
+
+
+def _spreadsheet_text(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking the cell for a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def format_frame(frame: pd.DataFrame, format: str = "table") -> str:
+    """Any result in any of the five formats."""
+    format = check_format(format)
+    if format in ("csv", "json"):
+        return to_csv(frame) if format == "csv" else to_json(frame)
+    rows = [
+        [number(v) if v is None or isinstance(v, float) else str(v) for v in row.values()]
+        for row in records(frame)
+    ]
+    right = [dtype.kind in "fiu" for dtype in frame.dtypes]
+    return grid(list(map(str, frame)), rows, right, format)
