@@ -156,7 +156,10 @@ def _undecided(sample: Sheet, identities: list[Identity], candidates: list[int])
     # With no header, any further one may well be experimental: one example is enough.
     shown = found[: 4 if any(sample.names) else 1]
     ways = " or ".join(sample.source.typed(**fit.options(sample)) for fit in shown)
-    example = sample.source.typed(mass_excess=len(sample.names))
+    free = [c for c in range(len(sample.names)) if c not in identities[0].values()]
+    if not free:
+        return sample.source.error("its columns only name nuclides: there is none of masses")
+    example = sample.source.typed(mass_excess=free[0] + 1)
     problem = "no column of masses found"
     if candidates:
         problem = (

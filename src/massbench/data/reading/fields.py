@@ -9,6 +9,8 @@ import numpy as np
 
 from massbench.data.reading.numbers import is_blank, is_number
 from massbench.data.reading.sheet import spread
+from massbench.errors import InputError
+from massbench.physics.nuclides import parse_nuclide
 
 BLANKS = " "
 SEPARATORS = {
@@ -23,7 +25,7 @@ MAX_LINE = 20_000
 """No row of a table is this long."""
 
 _WHOLE = re.compile(r"\d{1,3}(?:[.,]0*)?|\d\.\d+[eEdD]\+?0*[012]")
-_NAME = re.compile(r"[$^{}]*\d{1,3}[$}]*[- ]?[A-Za-z]{1,12}|[A-Za-z]{1,12}[- ]?\d{1,3}m?")
+_ISOMER = re.compile(r"\d{1,3}m?[A-Z][a-z]?m?|[A-Z][a-z]?-?\d{1,3}m")
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -41,12 +43,20 @@ def split(line: str, separator: str) -> list[str]:
 def looks_like_row(fields: list[str]) -> bool:
     """Whether these fields could hold a nuclide and something about it."""
     cells = [cell for field in fields if (cell := field.strip())]
-    whole = sum(_WHOLE.fullmatch(cell) is not None for cell in cells[:8])
-    if whole > 1:
+    whole = sum(_WHOLE.fullmatch(cell) is not None for cell in cells)
+    if whole > 1 or (whole and any(cell.isalpha() and len(cell) < 4 for cell in cells)):
         return True
-    named = any(_NAME.fullmatch(cell) or cell in ("n", "p") for cell in cells[:3])
-    symbol = whole and any(cell.isalpha() and len(cell) < 3 for cell in cells[:3])
-    return bool(named or symbol) and any(map(is_number, cells[:8]))
+    names = (cell for cell in cells[:30] if not is_number(cell))
+    return len(fields) > 1 and any(is_nuclide(name) or _ISOMER.fullmatch(name) for name in names)
+
+
+def is_nuclide(text: str) -> bool:
+    """Whether this is the name of a nuclide."""
+    try:
+        parse_nuclide(text)
+    except InputError:
+        return False
+    return True
 
 
 def mostly_numbers(fields: list[str]) -> bool:
@@ -61,7 +71,7 @@ def find_separator(lines: list[str]) -> tuple[str, int]:
     sample = sample[:: len(sample) // 30 + 1] + sample[-1:]
     best, most = (BLANKS, 0), 0.0
     for separator in SEPARATORS:
-        rows = [split(line, separator) for line in sample if separator in line.replace("\t", "\t ")]
+        rows = [split(line, separator) for line in sample if _may_separate(separator, line)]
         widths = Counter(len(row) for row in rows if looks_like_row(row))
         for width, count in widths.most_common(1):
             # Blanks cut any line into fields, so another separator wins unless it does worse.
@@ -69,6 +79,13 @@ def find_separator(lines: list[str]) -> tuple[str, int]:
             if (score := 2 * widths.total() + even) > most:
                 best, most = (separator, width), score
     return best
+
+
+def _may_separate(separator: str, line: str) -> bool:
+    if separator == "," and not re.search(r"(?<!\d),|,(?!\d)", line):
+        # Each comma could be a decimal one.
+        return "," in line and not looks_like_row(split(line, BLANKS))
+    return separator == BLANKS or separator in line
 
 
 def split_aligned(lines: list[str], width: int) -> list[list[str]] | None:
@@ -83,7 +100,8 @@ def split_aligned(lines: list[str], width: int) -> list[list[str]] | None:
     if len(starts) != width:
         return None
     spans = list(pairwise([*starts, length]))
-    return [[line[start:end] for start, end in spans] for line in lines]
+    rows = [[line[start:end].strip() for start, end in spans] for line in lines]
+    return None if any(" " in cell for row in rows for cell in row) else rows
 
 
 def numeric_width(fields: list[str]) -> int:

@@ -40,7 +40,7 @@ def ame_sheet(source: Source, lines: list[str]) -> Sheet:
     numbers, rows, faults = [], [], {}
     for number, line in enumerate(lines[start:], start + 1):
         fields = line[28:].split(None, 2)
-        if len(fields) > 1 and line[19] == " " == line[27]:
+        if len(fields) > 1 and not fields[1].isdigit() and line[19] == " " == line[27]:
             numbers.append(number)
             rows.append((line[4:9], line[9:14], line[14:19], fields[0], fields[1]))
         elif line.strip() and not line.startswith("#"):

@@ -10,15 +10,16 @@ from massbench.data.reading.layout import IDENTITIES, QUANTITIES
 from massbench.data.reading.quantities import Scale, scales
 from massbench.data.reading.sheet import Sheet
 from massbench.data.reading.source import quoted
-from massbench.data.reading.surface import find_breaks, liquid_drop, tolerance
-from massbench.physics.arrays import Bools, Floats, Ints
+from massbench.data.reading.surface import find_breaks, is_far, liquid_drop, tolerance
+from massbench.physics.arrays import Bools, Floats
 from massbench.physics.energies import to_mass_excess
-from massbench.physics.masses import Masses
+from massbench.physics.masses import Masses, nuclide_key
 from massbench.physics.nuclides import nuclide_name
 
 PLAUSIBLE = 0.6
 """The greatest median distance from the liquid drop, in tolerances. Real tables reach 0.11."""
 
+_STRAY = 2.0
 _PLACEHOLDERS = [0] + [
     float(f"{sign}{'9' * digits}.{'9' * decimals}")
     for sign in "+-"
@@ -35,6 +36,9 @@ class Fit:
     column: int
     scale: Scale
     misfit: float
+    """The mean distance in tolerances, with that of a stray row capped."""
+    near: bool
+    """Whether most rows are near, so that the others can be reported by line."""
     vanishing: bool
     """Whether every mass excess comes out near zero, as MeV do when taken for keV."""
 
@@ -51,9 +55,23 @@ def may_be_placeholder(values: Floats) -> Bools:
     return np.isin(values, _PLACEHOLDERS)
 
 
-def is_far(z: Ints, n: Ints, binding_energy: Floats) -> Bools:
-    """Whether each value is farther from the liquid drop than any real table's."""
-    return np.abs(binding_energy - liquid_drop(z, n)) > tolerance(z, n)
+def find_placeholders(at: Nuclides, values: Floats, binding: Floats) -> Bools:
+    """The rows whose number stands for no value. 99.9 is a mass only if its neighbours agree."""
+    z, n = at.z, at.n
+    # 0 is the mass excess of carbon-12, and the binding energy of a nucleon.
+    zero = (z == 6) & (n == 6) | (z + n == 1)
+    marked: Bools = may_be_placeholder(values) & ~(zero & (values == 0))
+    if not marked.any():
+        return marked
+    keys, residual = nuclide_key(z, n), binding - liquid_drop(z, n)
+    others = np.flatnonzero(~marked & ~np.isnan(values))
+    others = others[np.argsort(keys[others])]
+    expected = np.interp(keys, keys[others], residual[others]) if len(others) else 0
+    odd = np.abs(residual - expected) > 0.2 * tolerance(z, n)
+    for mark in np.unique(values[marked]):
+        rows = marked & (values == mark)
+        marked[rows] = odd[rows].any() or rows.sum() > max(1, len(rows) / 50)
+    return marked
 
 
 def fits(sample: Sheet, identities: list[Identity], column: int, among: list[Scale]) -> list[Fit]:
@@ -69,19 +87,19 @@ def fits(sample: Sheet, identities: list[Identity], column: int, among: list[Sca
         nuclear = sample.source.layout.convention == "nuclear"
         binding = np.array([scale.binding_energy(z, n, values[rows], nuclear) for scale in among])
         distance = np.abs(binding - liquid_drop(z, n)) / tolerance(z, n)
-        # The lower median, so that of two rows one bad one is reported by its line.
-        misfits = np.sort(np.where(nuclides.valid[rows], distance, np.inf))[:, (len(z) - 1) // 2]
-        vanishing = (np.abs(to_mass_excess(z, n, binding)).max(axis=1) < 0.1) & (len(z) > 2)
+        distance = np.where(nuclides.valid[rows], np.minimum(distance, _STRAY), _STRAY)
+        misfit, near = distance.mean(axis=1), (distance <= PLAUSIBLE).mean(axis=1) >= 0.5
+        largest = np.abs(to_mass_excess(z, n, binding)).max(axis=1)
         found += [
-            Fit(identity, column, *each)
-            for each in zip(among, misfits.tolist(), vanishing.tolist(), strict=True)
+            Fit(identity, column, scale, misfit[i], near[i], len(z) > 2 and largest[i] < 0.1)
+            for i, scale in enumerate(among)
         ]
     return sorted(found, key=lambda fit: fit.misfit)
 
 
 def plausible(found: list[Fit]) -> list[Fit]:
     """Those that give masses. No three nuclei weigh next to nothing, if they could weigh more."""
-    near = [fit for fit in found if fit.misfit <= PLAUSIBLE]
+    near = [fit for fit in found if fit.near]
     return [fit for fit in near if not fit.vanishing] or near
 
 

@@ -26,19 +26,19 @@ _QUANTITIES = {
 }
 _ORIGINS = {
     "evaluation": r"ame\d*|nubase\d*|lit|literature|eval|evaluated|ref|reference",
-    "experiment": r"expt?l?|exper|experiment(?:al)?|meas|measured|measurement|obs|observed"
+    "experiment": r"expt?l?\d*|exper|exp[eé]rimen\w+|meas|measured|measurement|obs|observed"
     r"|data|true|actual|target",
     "model": r"th|theo|theor|theory|theoretical|calc?|calculated|model|pred|predicted|prediction",
 }
 _SIGMA = "err|errors?|unc|uncert|uncertainty|sig|sigma|σ|sd|std|stdev|stddev|stat|syst?"
 _MARKS = "|".join([*_ORIGINS.values(), _SIGMA])
 # Names run together, as in Mexp, MEerr or expmass.
-_STEMS = "mass|massexcess|me|m|be|b|eb|e"
-_JOINED = re.compile(f"({_STEMS})({_MARKS})({_SIGMA})?|({_MARKS})({_STEMS})")
+_STEMS = "(?:atomic)?mass(?:excess)?|excess|binding(?:energy)?|energy|ebind|etot|me|m|be|b|eb|e"
+_JOINED = re.compile(f"(d|δ)?({_STEMS})({_MARKS})({_SIGMA})?|({_MARKS})({_STEMS})")
 _OTHER = re.compile(
-    r"s[12]?[np]|q.*|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?.*|diff.*|dev.*|res.*|index|id|year"
+    r"s[12]?[np]|q.*|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?.*|diff.*|dev.*|index|id|year"
 )
-_DIFFERENCE = re.compile(r"diff|difference|dev|deviation|res|resid|residual|corr|correction|minus")
+_DIFFERENCE = "diff|difference|dev|deviation|res|resid|residual|correction|minus"
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def meaning(name: str) -> Meaning:
     name = re.sub(r"\\(?:text|mathrm|rm)", "", name[:100]).replace("±", " err ")
     unit = None
     if found := _UNIT.search(name):
-        unit = _UNITS[re.sub(r"-|/.*", "", found[0].lower())]
+        unit = _UNITS[re.sub(r"-|/.*", "", found[0].casefold())]
         name = re.sub(r"\bin\W*$", "", name[: found.start()]) + " " + name[found.end() :]
     words = _words(name)
     for role, pattern in _ROLES.items():
@@ -76,12 +76,14 @@ def meaning(name: str) -> Meaning:
         if re.fullmatch(f"(?:{pattern})(?:{pattern})?", "".join(words)):
             return Meaning(role)
     origins = [key for key, marks in _ORIGINS.items() if _any(marks, words)]
+    if not origins and _any(r".+(?:expt?|meas)\d*", words):
+        origins = ["experiment"]
     origin = origins[0] if origins else ""
     rest = [word for word in words if not re.fullmatch(f"{_MARKS}|nuclear|of", word)]
     quantities, label = _quantities(rest)
     if _any(_SIGMA, words):
         return Meaning("sigma", quantities, label, origin, unit)
-    if (len(origins) > 1 and "model" in origins) or _any(_DIFFERENCE.pattern, words):
+    if (len(origins) > 1 and "model" in origins) or _any(_DIFFERENCE, words):
         return Meaning("other", origin=origin)
     if (change := re.fullmatch("(?:delta|d|δ)(.+)", "".join(rest))) and _exact(change[1]):
         return Meaning("sigma", _exact(change[1]), "", origin, unit)

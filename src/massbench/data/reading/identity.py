@@ -49,7 +49,9 @@ def find_identities(sample: Sheet) -> list[Identity]:
             known.setdefault(role, found[0])
     # A column headed "nuclide" may hold elements alone, and one headed "element" whole names.
     named = sample.having("nuclide") + sample.having("element")
-    for column in named if identifies(known) else named + sample.having(""):
+    for column in named + sample.having(""):
+        if identifies(known) and column not in named:
+            break
         for role, parse in (("nuclide", parse_nuclide), ("element", element_number)):
             if column not in known.values() and _mostly_parse(sample.cells(column), parse):
                 known.setdefault(role, column)

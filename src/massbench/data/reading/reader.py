@@ -11,7 +11,13 @@ import numpy as np
 
 from massbench.data.reading.columns import allowed_scales, find_masses
 from massbench.data.reading.formats import ame_sheet, recognise, ripl_sheet
-from massbench.data.reading.guard import Fit, interpret, is_far, may_be_placeholder, refuse_strays
+from massbench.data.reading.guard import (
+    Fit,
+    find_placeholders,
+    interpret,
+    may_be_placeholder,
+    refuse_strays,
+)
 from massbench.data.reading.identity import COUNTS, Nuclides, find_identities, identify
 from massbench.data.reading.layout import Layout
 from massbench.data.reading.sheet import Sheet, frame_sheet
@@ -52,8 +58,12 @@ def read_masses(
     fit = _choose_reading(sheet, measurements)
     nuclides = identify(sheet, fit.identity)
     sheet.refuse(nuclides.faults)
-    binding = _binding_energies(sheet, fit, nuclides)
+    values, nuclear = sheet.numbers(fit.column).values, layout.convention == "nuclear"
+    binding = fit.scale.binding_energy(nuclides.z, nuclides.n, values, nuclear)
+    binding[find_placeholders(nuclides, values, binding)] = np.nan
     present = ~np.isnan(binding)
+    if not present.any():
+        raise sheet.source.error(f"{sheet.title(fit.column)} has no values")
 
     column = sigma_column(sheet, fit, measurements)
     sigma, sigma_unit = np.full(len(binding), np.nan), ""
@@ -127,23 +137,6 @@ def _choose_reading(sheet: Sheet, measurements: bool) -> Fit:
     return interpret(sample, identities, column, allowed_scales(sheet, column))
 
 
-def _binding_energies(sheet: Sheet, fit: Fit, nuclides: Nuclides) -> Floats:
-    """Each row's binding energy, NaN where it has none."""
-    source, z, n = sheet.source, nuclides.z, nuclides.n
-    values = sheet.numbers(fit.column).values
-    binding = fit.scale.binding_energy(z, n, values, source.layout.convention == "nuclear")
-    # 99.9 is a mass excess in one table, and stands for none in another. 0 is the true mass excess
-    # of carbon-12 and binding energy of a nucleon; elsewhere no real column is full of it.
-    marked = may_be_placeholder(values) & ~(((z == 6) & (n == 6) | (z + n == 1)) & (values == 0))
-    for mark in np.unique(values[marked]):
-        rows = marked & (values == mark)
-        if is_far(z[rows], n[rows], binding[rows]).any() or rows.sum() > max(1, len(rows) / 50):
-            binding[rows] = np.nan
-    if np.isnan(binding).all():
-        raise source.error(f"{sheet.title(fit.column)} has no values")
-    return binding
-
-
 def _repeats(sheet: Sheet, nuclides: Nuclides, values: Floats, present: Bools) -> Bools:
     """The rows that only repeat an earlier one. Rows that contradict one are refused."""
     rows = np.flatnonzero(present)
@@ -170,6 +163,6 @@ def _describe(sheet: Sheet, fit: Fit, count: int) -> str:
     )
     nuclear = " (nuclear, converted)" if sheet.source.layout.convention == "nuclear" else ""
     return (
-        f"{counted(count, 'nucleus', 'nuclei')} by {identity};"
+        f"{sheet.source.label}: {counted(count, 'nucleus', 'nuclei')} by {identity};"
         f" {fit.scale}{nuclear} from {sheet.title(fit.column)}"
     )

@@ -18,9 +18,14 @@ class Source:
     path: str | None
     layout: Layout
 
+    @property
+    def label(self) -> str:
+        """What messages call it."""
+        return self.path or "the DataFrame"
+
     def error(self, problem: str) -> InputError:
         """A refusal that names the file."""
-        return InputError(f"{self.path or 'the DataFrame'}: {problem}")
+        return InputError(f"{self.label}: {problem}")
 
     def typed(self, **options: Any) -> str:
         """What to type to read it with these options too."""

@@ -21,7 +21,8 @@ from massbench.data.reading.numbers import is_number
 from massbench.data.reading.sheet import Sheet
 from massbench.data.reading.source import Source, counted, quoted
 
-COMMENT = re.compile(r"\s*(?:[#!%]|//)+")
+# A spreadsheet's #N/A or #DIV/0! at the start of a row does not make it a comment.
+COMMENT = re.compile(r"\s*(?!#N/A|#[A-Z/0]+[!?])(?:[#!%]|//)+")
 RULE = re.compile(r"[-=_*~+|:,;\s\"\x1a]*|\s*```\w*\s*|\s*\\(?:hline|\w+rule|begin|end)\b[^&]*")
 _REMARK = re.compile(r" [#!] +(?! )(?!.{0,200}(?i:estimat|extrapol|syst))[^\W\d].*")
 _LONE_HASH = re.compile(r"(?<=[\d).])( +)#(?!\S)")
@@ -89,7 +90,10 @@ def _has_content(line: str) -> bool:
 
 
 def _is_like_table(fields: list[str], width: int) -> bool:
-    return len(fields) == width and mostly_numbers(fields) and sum(map(bool, fields)) > 1
+    prose = len(fields) < 3 and any(len(field.split()) > 2 for field in fields)
+    return (
+        len(fields) == width and mostly_numbers(fields) and sum(map(bool, fields)) > 1 and not prose
+    )
 
 
 def _is_prose(fields: list[str]) -> bool:
@@ -124,14 +128,16 @@ def _find_header(
     def is_row(i: int) -> bool:
         return i in head and looks_like_row(head[i]) and not is_header(head[i])
 
-    # A title or a row of parameters can look like a row, but is not as wide.
-    first = next((i for i in head if is_row(i) and _is_usual(head[i], separator, width)), None)
+    # A title or a row of parameters can look like a row, but stands higher or is not as wide.
+    top = next((i for i in head if not mostly_numbers(head[i][:3]) and is_header(head[i])), 0)
+    usual = (i for i in sorted(head, key=lambda i: i < top) if len(head[i]) == width)
+    first = next(filter(is_row, usual), None)
     if first is None:
         raise source.error(f"no rows found in its first {_MAX_PREAMBLE} lines")
     misfit = None
     for i in reversed(range(max(first - _MAX_PREAMBLE, 0), first)):
         for names in filter(is_header, _ways_to_split(lines[i], separator)):
-            below = [head[j] for j in head if j > i and is_row(j)][:50] if names else []
+            below = [head[j] for j in head if first <= j < first + 50 and is_row(j)]
             if fitted := _fitted(names, below, separator):
                 return _with_units(source, _Header(fitted, i, i + 1), lines, separator)
             misfit = misfit or (i, len(names))
@@ -149,12 +155,6 @@ def _find_header(
         if len(names) == width and all(names) and not any(map(is_number, names)):
             return _Header(names, above or 0, first)
     return _Header([], first, first)
-
-
-def _is_usual(fields: list[str], separator: str, width: int) -> bool:
-    if separator == BLANKS and not any(map(str.isdigit, "".join(fields[:2]))):
-        return mostly_numbers(fields) and len(fields) == width
-    return len(fields) == width
 
 
 def _ways_to_split(line: str, separator: str) -> Iterator[list[str]]:

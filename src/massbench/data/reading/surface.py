@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from massbench.physics.arrays import Floats, Ints
+from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.masses import MAX_N, Masses, in_range, nuclide_key
 from massbench.physics.nuclides import nuclide_name
 from massbench.physics.shells import pairing, valence
@@ -32,7 +32,7 @@ def liquid_drop(z: Ints, n: Ints) -> Floats:
         + 6.39 * np.exp(-(_VALENCE[z] + _VALENCE[n]) / 6) * np.maximum(radius - 3, 0)
     )
     # It fails for the lightest nuclei, which are never far from unbound.
-    return np.asarray(np.where(a < 12, np.maximum(energy, 0), energy), np.float64)
+    return np.asarray(np.where(a < 7, np.maximum(energy, 0), energy), np.float64)
 
 
 def tolerance(z: Ints, n: Ints) -> Floats:
@@ -40,6 +40,11 @@ def tolerance(z: Ints, n: Ints) -> Floats:
     asymmetry = 1.8 * (n - z) ** 2 / (z + n)
     width: Floats = 15 + 0.1 * (z + n) + np.where(n > z, asymmetry, np.minimum(asymmetry, 15))
     return width
+
+
+def is_far(z: Ints, n: Ints, binding_energy: Floats) -> Bools:
+    """Whether each value is farther from the liquid drop than any real table's."""
+    return np.abs(binding_energy - liquid_drop(z, n)) > tolerance(z, n)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from charset_normalizer import from_bytes
 from massbench.data.reading.source import Source
 
 MAX_BYTES = 50_000_000
+MAX_LINES = 500_000
+"""Several times the nuclides of the whole chart. Each line costs about 600 bytes to read."""
 
 
 def read_lines(source: Source) -> list[str]:
@@ -34,4 +36,6 @@ def read_lines(source: Source) -> list[str]:
         raise source.error("the file is empty")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise source.error(f"longer than the limit of {MAX_LINES} lines: keep one for each nuclide")
     return text.split("\n")
