@@ -1,3 +1,4 @@
+from .api.check import check as check
 from .api.citations import citations as citations
 from .api.compare import compare as compare
 from .api.export import export as export
@@ -9,6 +10,8 @@ from .api.listing import measurements as measurements
 from .api.predict import driplines as driplines
 from .api.predict import predict as predict
 from .api.predict import sample as sample
+from .api.scaffold import new as new
+from .checks.report import format_checks as format_checks
 from .data.catalogue import table_entries as table_entries
 from .data.datasets import Dataset as Dataset
 from .data.datasets import load_dataset as load_dataset
