@@ -71,7 +71,7 @@ def fit_tuned(data: Residuals, context: Context) -> Function:
             settings,
             inner,
             MOST_TREES,
-            evals=[(outer, "held out")],
+            evals=[(outer, "held_out")],
             early_stopping_rounds=50,
             verbose_eval=False,
         )

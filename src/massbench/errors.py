@@ -1,7 +1,7 @@
 """The errors that users are meant to read."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 
 class MassbenchError(Exception):
@@ -25,9 +25,15 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     known = list(choices)
     if not known:
         return InputError(f"unknown {kind} {name!r}: there are none")
-    nearest = get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
+    nearest = max(known, key=lambda choice: _likeness(name, choice))
     others = f" (choices: {', '.join(known)})" if 1 < len(known) <= 12 else ""
     return InputError(f"unknown {kind} {name!r}: the nearest is {nearest!r}{others}")
+
+
+def _likeness(typed: str, choice: str) -> float:
+    # The second term ignores order, so that swapped characters count for little.
+    matcher = SequenceMatcher(None, typed.lower(), choice.lower())
+    return matcher.ratio() + matcher.quick_ratio()
 
 
 def require_within(name: str, value: float, low: float, high: float) -> None:

@@ -10,12 +10,11 @@ from typing import Annotated
 
 import typer
 
-from massbench.cli import compare, predict, tables
+from massbench.cli import compare, new, predict, tables
 from massbench.errors import InputError, MassbenchError
 
 app = typer.Typer(
     help="Compare nuclear mass models, and predict masses with error bars. Energies are in MeV.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -28,6 +27,7 @@ for command in (
     predict.sample,
     predict.export,
     tables.fetch,
+    new.new,
     tables.cite,
     tables.cache,
 ):
@@ -43,13 +43,15 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    if context.invoked_subcommand is None:
+        print(context.get_help())
 
 
 class _Notes(logging.Handler):
@@ -76,7 +78,11 @@ def main(arguments: list[str] | None = None) -> None:
     log.addHandler(_NOTES)
     log.propagate = False
     try:
-        app(arguments, prog_name="massbench")
+        status = app(arguments, prog_name="massbench", standalone_mode=False)
     except (MassbenchError, OSError) as error:
         log.error("%s", error)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        status = 2 if isinstance(error, InputError) else 1
+    except typer.TyperException as error:
+        log.error("%s", getattr(error, "format_message", error.__str__)())
+        status = 2
+    sys.exit(status or 0)

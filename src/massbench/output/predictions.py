@@ -58,7 +58,7 @@ def format_export(nuclides: pd.DataFrame, seams: pd.DataFrame, width: int = 100)
         steps = seam["step"].abs().dropna()
         figures = ["", "", ""]
         if len(steps):
-            where = seam["nuclide"][steps.idxmax()]
+            where = str(seam["nuclide"].loc[steps.index].iloc[int(steps.argmax())])
             figures = [number(np.sqrt((steps**2).mean())), number(steps.max()), where]
         rows.append([f"{inner} / {outer}", str(len(seam)), *figures])
     headers = ["seam", "pairs", "rms step (MeV)", "largest", "at"]

@@ -25,6 +25,8 @@ def drip_lines(values: Surface) -> pd.DataFrame:
         chain = np.flatnonzero(values["Z"] == z)
         for line, (name, direction) in LINES.items():
             outwards = chain[np.isfinite(values[name][chain])][::direction]
+            if line == "2n":  # by convention: an odd isotope this far out has lost its last neutron
+                outwards = outwards[values["N"][outwards] % 2 == 0]
             found = _line(z, *(values[key][outwards] for key in ("N", name, f"{name}_sigma")))
             rows.append({"element": element_symbol(z), "Z": z, "line": line} | found)
     return pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_COUNTS, "Int64"))
