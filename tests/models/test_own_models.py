@@ -1,0 +1,116 @@
+"""Formulas, regressors, tables and measurements of a user's own."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import massbench
+from massbench.options import parse_options, split_at_colons
+
+
+def power_law(z, n, scale=7.0, power=1.0):
+    return scale * (z + n) ** power
+
+
+def test_a_formula_is_refitted_without_an_optimiser():
+    z, n = np.arange(8, 80), np.arange(10, 82)
+    train = massbench.Masses(z, n, power_law(z, n, 9.5, 0.97))
+    fitted = massbench.formula("law", power_law).fit(train, massbench.Context())
+    assert fitted.parameters == pytest.approx({"scale": 9.5, "power": 0.97})
+    assert np.isnan(fitted.predict(np.array([7, 8]), np.array([8, 7]))).all()
+
+
+def test_a_fixed_formula_is_of_unknown_edition():
+    fixed = massbench.formula("law", power_law, refit=False)
+    assert "edition unknown" in massbench.compare(fixed, "none", "rms", jobs=1).note[0]
+    assert massbench.predict("132Sn", fixed).binding_energy[0] == 7 * 132
+
+
+def test_one_regressor_twice_with_different_parameters():
+    from sklearn.neighbors import KNeighborsRegressor
+
+    specs = [f"sklearn.neighbors.KNeighborsRegressor:n_neighbors={k},features=z+n" for k in (1, 9)]
+    board = massbench.compare("dz28", specs, "rms", jobs=1).set_index("learner")
+    assert board.rms_train[specs[0]] == pytest.approx(0, abs=1e-9)
+
+    chart = massbench.predict(models="dz28").dropna(subset="measured_binding_energy")
+    new = massbench.time_split("paper").test.holds(chart.Z.to_numpy(), chart.N.to_numpy())
+    x, y = chart[["Z", "N"]].astype(float), chart.measured_binding_energy - chart.binding_energy
+    errors = KNeighborsRegressor(9).fit(x[~new], y[~new]).predict(x[new]) - y[new]
+    assert board.rms_test[specs[1]] == pytest.approx(np.sqrt((errors**2).mean()))
+
+
+def test_a_random_regressor_is_seeded():
+    spec = "sklearn.ensemble.RandomForestRegressor:n_estimators=3"
+    first, again = (massbench.compare("bw2", spec, "rms", seeds=2, jobs=1) for _ in range(2))
+    assert first.rms_test[0] == again.rms_test[0]
+    assert first.rms_spread[0] > 0
+
+
+@pytest.fixture
+def files(cli):
+    chart = massbench.predict(models="hfb26")
+    chart[["Z", "N", "mass_excess"]].to_csv("bw2.csv", index=False)
+    chart[["N", "A", "Z", "mass_excess"]].to_csv("my table.dat", sep=" ", header=False, index=False)
+    Path("new.csv").write_text(
+        "nuclide,mass excess (keV),uncertainty (keV)\n"
+        "137Sn,-50150,20\n138Sn,-45510,30\n132Sn,-76446,1\n"
+    )
+
+
+def test_a_table_is_ranked_with_and_without_learners(cli, files):
+    command = "compare --model hfb26 --learner none --learner xgboost --benchmark rms --format json"
+    table = "mine=my table.dat:n=1,z=3,mass_excess=4,edition=2012"
+    rows = cli(f"{command} --table bw2.csv --table", table).json["rows"]
+    scores = {(row["model"], row["learner"]): row["rms_test"] for row in rows}
+    assert len(scores) == 6
+    for (_, learner), score in scores.items():
+        assert score == pytest.approx(scores["hfb26", learner], abs=1e-4)
+    assert {row["model"]: row["seen_test"] for row in rows} == {
+        "hfb26": False,
+        "mine": False,
+        "bw2-2": None,
+    }
+
+
+def test_a_table_works_as_truth_and_in_predict(cli, files):
+    own = "--table mine=bw2.csv:family=HFB --format json"
+    rows = cli(f"compare --benchmark distance --learner none --model hfb26 --truth mine {own}").json
+    assert [row["rank"] for row in rows["rows"]] == [None, None]
+    first, second = cli(f"predict 150Sn --model hfb26 {own}").json["rows"]
+    assert first["sn"] == pytest.approx(second["sn"])
+
+
+def test_new_measurements_as_the_test_set(cli, files):
+    result = cli("compare --split 2020:new.csv --model dz28 --learner none --format json")
+    row = result.json["rows"][0]
+    errors = massbench.predict(["137Sn", "138Sn"], "dz28").mass_excess - [-50.15, -45.51]
+    assert (row["n_train"], row["n_test"]) == (2457, 2)
+    assert row["rms_test"] == pytest.approx(np.sqrt((errors**2).mean()))
+    assert "1 are measured in AME2020" in result.err
+
+
+def test_an_edition_plus_newer_values(files):
+    masses = massbench.measurements("2020+new.csv").set_index("nuclide")
+    assert len(masses) == 3558
+    assert masses.mass_excess[["132Sn", "138Sn"]].tolist() == pytest.approx([-76.446, -45.51])
+    assert not masses.estimated["138Sn"]
+    assert massbench.predict("140Sn", "bw2", data="2020+new.csv").distance[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("2020:new.csv:z=1,n=2", ["2020", "new.csv:z=1,n=2"]),
+        ("old.csv:unit=keV:new.csv", ["old.csv:unit=keV", "new.csv"]),
+        (r"C:\old.csv:D:\new.csv", [r"C:\old.csv", r"D:\new.csv"]),
+        ("a:b", ["a", "b"]),
+    ],
+)
+def test_splitting_at_colons(text, parts):
+    assert split_at_colons(text) == parts
+
+
+def test_a_value_may_hold_commas():
+    assert parse_options("layers=(8,8), rate=2") == {"layers": "(8,8)", "rate": "2"}

@@ -1,0 +1,92 @@
+import csv
+import io
+import re
+from dataclasses import replace
+
+import pytest
+
+import massbench
+
+CONTRACT = {"benchmark", "model", "learner", "status", "note", "rank", "seen_test", "n_train"}
+CONTRACT |= {"n_test", "rms_train", "rms_test", "rms_all", "n_ranked", "rms_ranked"}
+CONTRACT |= {"coverage_68", "coverage_95", "by_distance"}
+NAMES = ["=SUM(A1)", r"a_b&c\input{x}%", "<script>|*x*", "[red]\x1b[2J\n", "1e5"]
+
+
+@pytest.fixture(scope="module")
+def named():
+    model = massbench.table(massbench.predict(models="dz28")[["Z", "N", "mass_excess"]])
+    return massbench.compare([replace(model, name=name) for name in NAMES], "none", "rms")
+
+
+@pytest.fixture(scope="module")
+def wide():
+    models = [*massbench.table_entries(), "bw2"]
+    return massbench.compare(models, ["none", "xgboost:n_estimators=2"], seeds=2, jobs=1)
+
+
+def test_names_stay_text_in_a_spreadsheet(named):
+    rows = csv.DictReader(io.StringIO(massbench.format_leaderboard(named, "csv")))
+    assert [row["model"] for row in rows][:2] == ["'=SUM(A1)", NAMES[1]]
+
+
+def test_names_stay_text_in_latex(named):
+    text = massbench.format_leaderboard(named, "latex")
+    assert r"a\_b\&c\textbackslash{}input\{x\}\%" in text
+    table = [line for line in text.splitlines() if line.endswith(r"\\")]
+    assert len({len(re.findall(r"(?<!\\)&", line)) for line in table}) == 1
+
+
+def test_names_stay_text_in_markdown(named):
+    text = massbench.format_leaderboard(named, "markdown")
+    assert r"\<script\>\|\*x\*" in text
+    assert not re.search(r"(?<!\\)<", text)
+
+
+def test_names_stay_text_on_a_terminal(named):
+    text = massbench.format_leaderboard(named)
+    assert "\x1b" not in text
+    assert r"[red]\x1b[2J\n" in text
+    assert " 1e5 " in text
+
+
+@pytest.mark.parametrize("width", [100, 60])
+def test_the_table_fits_and_names_every_model(wide, width):
+    text = massbench.format_leaderboard(wide, width=width)
+    assert max(map(len, text.splitlines())) <= width
+    assert all(name in text for name in wide.model)
+    assert " ".join(text.split()).count("massbench fetch") == text.count("hfb31") == 1
+
+
+def test_the_figure_beside_a_rank_is_the_one_it_was_ranked_by(wide):
+    text = massbench.format_leaderboard(wide)
+    for row in wide.dropna(subset="rank").itertuples():
+        assert re.search(rf"{row.rms_ranked:.3f} +\(=?{row.rank}\)", text)
+
+
+def test_json_keeps_the_contract(cli):
+    document = cli("compare --model bw2 --model hfb26 --learner none --format json").json
+    assert document["format"] == 1
+    assert {"versions", "split", "truth", "seeds", "checksums"} <= document["run"].keys()
+    assert (
+        document["run"]["checksums"]["hfb26"] == massbench.table_entries()["hfb26"].bundled.sha256
+    )
+    assert all(row.keys() >= CONTRACT for row in document["rows"])
+    assert document["rows"][-1]["by_distance"][0].keys() == {"distance", "n", "rms", "coverage_95"}
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "latex", "csv", "json"])
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("compare --model bw2 --learner none", "1.80"),
+        ("predict 132Sn --model ame2020", "12.55"),
+        ("predict --chain Sn --model ame2020", "-76.54"),
+        ("driplines O --model ame2020", "24O"),
+        ("list", "only when named"),
+    ],
+)
+def test_every_format(cli, command, expected, format):
+    result = cli(f"{command} --format {format}")
+    assert result.status == 0
+    assert expected in result.out

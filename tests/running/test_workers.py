@@ -1,0 +1,79 @@
+import os
+import subprocess
+import sys
+import threading
+
+import pandas as pd
+import pytest
+
+import massbench
+
+PLUGIN = """
+import os
+import massbench
+
+def line(z, n, slope=8.0):
+    return slope * (z + n)
+
+@massbench.hookimpl
+def massbench_models():
+    crash = massbench.Model("crash", lambda train, context: os._exit(9))
+    return [massbench.formula("line", line), crash]
+"""
+
+
+@pytest.fixture
+def own(tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    table = massbench.predict(models="dz28")[["Z", "N", "mass_excess"]]
+    return {"plugins": tmp_path / "mine.py", "tables": table, "cache": False, "seeds": 2}
+
+
+def test_results_do_not_depend_on_the_workers(own):
+    learners = ["none", "xgboost", "gp"]
+    here, there = (massbench.compare("line", learners, "rms", jobs=j, **own) for j in (1, 2))
+    assert set(here.status) == {"ok"}
+    pd.testing.assert_frame_equal(here, there, check_exact=True)
+
+
+def test_a_worker_that_dies_fails_its_own_rows_only(own):
+    board = massbench.compare(["bw2", "crash", "line", "hfb26"], "none", "rms", **own)
+    assert board.model[board.status != "ok"].tolist() == ["crash"]
+    assert "worker process died" in board.attrs["run"]["problems"][0]
+
+
+def test_a_model_that_cannot_be_sent_runs_here():
+    lock = threading.Lock()
+
+    def fit(train, context):
+        with lock:
+            return lambda z, n: 8.0 * (z + n)
+
+    board = massbench.compare([massbench.Model("locked", fit), "bw2"], "none", "rms", jobs=2)
+    assert board.status.tolist() == ["ok", "ok"]
+
+
+def test_two_runs_at_once_share_a_cache(fresh_cache):
+    command = [sys.executable, "-m", "massbench", "compare", "--learner", "none", "--model", "bw2"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    first, second = (run.communicate(timeout=120)[0] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0]
+    assert first == second
+
+
+def test_a_dask_cluster_runs_users_tables_and_plugins(own):
+    from distributed import LocalCluster
+
+    def where(train, context):
+        return lambda z, n: 0.0 * z + os.getpid()
+
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    options |= {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}, "host": "127.0.0.1"}
+    models = ["line", "hfb26", massbench.Model("where", where)]
+    here = massbench.compare(models, "none", "rms", jobs=1, **own)
+    with LocalCluster(**options) as cluster:
+        there = massbench.compare(models, "none", "rms", scheduler=cluster.scheduler_address, **own)
+    assert set(there.status) == {"ok"}
+    here, there = (board.set_index("model").rms_test for board in (here, there))
+    assert here.pop("where") != there.pop("where")
+    assert here.to_dict() == there.to_dict()
