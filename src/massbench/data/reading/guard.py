@@ -110,7 +110,7 @@ def interpret(sample: Sheet, identities: list[Identity], column: int, allowed: l
     near = plausible(found)
     best = (near or found)[0]
     # The liquid drop's own errors do not average out over a few nuclei.
-    margin = 0.1 + 0.2 / np.sqrt(len(sample.rows))
+    margin = 0.1 + 0.1 / np.sqrt(len(sample.rows))
     if source.layout.guard != "off" and (best.misfit > margin or best.vanishing):
         rivals = fits(sample, rearranged(best.identity), column, scales(QUANTITIES, None))
         better = [
@@ -188,4 +188,4 @@ def _misread(sample: Sheet, given: Fit, rival: Fit) -> str:
     )
     if rival.scale.unit != given.scale.unit and "," in "".join(sample.cells(given.column)):
         message += f"; if its commas group thousands, use {sample.source.typed(decimal='point')}"
-    return message
+    return message + " (guard=off takes the values as they are)"

@@ -65,7 +65,7 @@ def split_sheet(source: Source, lines: list[str]) -> Sheet:
     repeated = lines[header.line] if header.names else None
     body = [i for i in content if i >= header.start and lines[i] != repeated]
     footer = []
-    while body and _is_prose(split(lines[body[-1]], separator)):
+    while body and _is_prose(split(lines[body[-1]], separator), separator, width):
         footer.append(body.pop() + 1)
     if not body:
         raise source.error("it has a header but no rows")
@@ -96,7 +96,9 @@ def _is_like_table(fields: list[str], width: int) -> bool:
     )
 
 
-def _is_prose(fields: list[str]) -> bool:
+def _is_prose(fields: list[str], separator: str, width: int) -> bool:
+    if looks_like_row(fields) and (separator != BLANKS or len(fields) == width):
+        return False
     words = " ".join(fields).split()
     return not words or not (mostly_numbers(words) or any(map(str.isdigit, words[0])))
 
