@@ -1,6 +1,6 @@
 """`python -m massbench`."""
 
-from massbench.cli import main
+from massbench.cli import launch
 
 if __name__ == "__main__":
-    main()
+    launch()

@@ -70,7 +70,7 @@ def test_a_stray_value_and_a_hole_are_named(hfb):
 
 def test_experiment_under_another_name_fails():
     table = massbench.measurements()[["Z", "N", "mass_excess"]].round(2)
-    assert set(having(massbench.check(table), "failed")) == {"origin"}
+    assert set(having(massbench.check(table), "failed")) == {"reading", "origin"}
 
 
 def test_a_table_with_nothing_to_score_fails(hfb):

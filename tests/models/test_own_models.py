@@ -91,6 +91,23 @@ def test_new_measurements_as_the_test_set(cli, files):
     assert "1 are measured in AME2020" in result.err
 
 
+def test_experiment_is_never_scored_as_a_model(cli):
+    measured = massbench.measurements().query("not estimated")
+    measured[["Z", "N", "mass_excess"]].to_csv("mine.csv", index=False)
+    result = cli("compare --table mine.csv")
+    assert (result.status, result.out) == (2, "")
+    assert "within 10 keV of experiment" in result.err
+    assert "measured after 2016" in cli("compare --table mine.csv:edition=2016").err
+    board = massbench.compare("bw2", "none", ["rms", "cv"], tables="mine.csv:edition=2020")
+    assert board.dropna(subset="rank").model.tolist() == ["bw2", "bw2"]
+
+
+def test_a_mistyped_measurement_is_named(cli):
+    Path("new.csv").write_text("nuclide,mass excess (keV)\n132Sn,-75547\n133Sn,-70874\n")
+    warning = cli("predict 132Sn --model dz28 --data 2020+new.csv").err.splitlines()[-1]
+    assert warning.endswith("differ from AME2020: 132Sn (+1.000 MeV)")
+
+
 def test_an_edition_plus_newer_values(files):
     masses = massbench.measurements("2020+new.csv").set_index("nuclide")
     assert len(masses) == 3558

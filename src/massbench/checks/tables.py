@@ -5,12 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from massbench.checks.findings import Finding, named
+from massbench.data.comparison import copies_of_experiment
 from massbench.data.reading.surface import JUMP, find_breaks, is_far
 from massbench.physics.arrays import Floats
 from massbench.physics.masses import Masses
-
-_EXPERIMENT = 0.01
-"""No model comes this close to half of the measured masses. The best come within 0.1 MeV."""
 
 _POOR = 5.0
 """A plain liquid drop has a smaller rms."""
@@ -68,15 +66,9 @@ def accuracy(masses: Masses, measured: Masses) -> Finding:
 
 def origin(masses: Masses, measured: Masses) -> Finding:
     """Its values are a model's, and not experiment's under another name."""
-    copied = np.abs(_errors(masses, measured)) < _EXPERIMENT
-    if len(copied) < 3 or copied.mean() < 0.5:
-        return Finding("ok", "the values are not copies of measured ones")
-    return Finding(
-        "failed",
-        f"a table must hold the model's own values, but {copied.sum()} of {len(copied)} are within"
-        f" {_EXPERIMENT * 1000:g} keV of experiment: name the calculated column, as in"
-        " FILE:mass_excess=Mth, or use a table with no measurements merged in",
-    )
+    if cause := copies_of_experiment(masses, measured):
+        return Finding("failed", cause)
+    return Finding("ok", "the values are not copies of measured ones")
 
 
 def strays(masses: Masses, measured: Masses) -> Finding:

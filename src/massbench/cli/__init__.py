@@ -3,6 +3,7 @@
 Commands reach the API through `massbench`'s lazy names, so that `--help` imports none of it.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -10,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from massbench.cli import compare, new, predict, tables
+from massbench.cli import check, compare, new, predict, tables
 from massbench.errors import InputError, MassbenchError
 
 app = typer.Typer(
@@ -27,6 +28,7 @@ for command in (
     predict.sample,
     predict.export,
     tables.fetch,
+    check.check,
     new.new,
     tables.cite,
     tables.cache,
@@ -67,10 +69,18 @@ class _Notes(logging.Handler):
 _NOTES = _Notes()
 
 
+def launch() -> None:
+    """The `massbench` program: `main`, in a process that is set up to start and stop quickly."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # fits use one; idle ones are slow to start
+    gc.set_threshold(200_000)  # imports make many objects and little garbage
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares a last collection
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Exit with 0 when done, 1 if something failed, 2 for wrong usage or input."""
-    # Fits use one BLAS thread, and starting idle ones takes time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("massbench")

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from massbench.data.catalogue import Entry, edition_entries
+from massbench.data.comparison import disagreements
 from massbench.data.reading import Layout, read_masses
 from massbench.data.store import locate
 from massbench.errors import InputError
@@ -44,6 +45,13 @@ def edition_entry(year: int) -> Entry:
     return entries[year]
 
 
+def known_by(year: int) -> Dataset:
+    """The latest edition at hand up to this year. The oldest stands in for those before it."""
+    entries = list(edition_entries().values())
+    earlier = [entry for entry in entries if entry.edition <= year] or entries[:1]
+    return _edition(next(entry for entry in reversed(earlier) if locate(entry).source).edition)
+
+
 def load_dataset(spec: DataSpec | None = None) -> Dataset:
     """Read an edition, a file or a DataFrame. The default is AME2020."""
     if spec is None:
@@ -71,6 +79,9 @@ def _edition(year: int) -> Dataset:
 def _read(label: str, source: Path | pd.DataFrame, layout: Layout) -> Dataset:
     reading = read_masses(source, layout, measurements=True)
     log.info("%s", reading.summary)
+    known = _edition(DEFAULT_EDITION)
+    if far := disagreements(reading.masses, known.masses.measured()):
+        log.warning("%s: check the mass excesses that differ from %s: %s", label, known.label, far)
     return Dataset(label, reading.masses, reading.masses.checksum)
 
 

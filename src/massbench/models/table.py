@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from massbench.data.catalogue import Entry
+from massbench.data.comparison import copies_of_experiment
+from massbench.data.datasets import known_by, load_dataset
 from massbench.data.reading import LAYOUT_KEYS, Layout, read_masses
 from massbench.data.store import Holding, locate
 from massbench.errors import InputError, unknown
@@ -91,11 +93,15 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
     if not isinstance(corrected, bool):
         raise InputError(f"local_correction must be true or false, not {local_correction!r}")
 
-    reading = read_masses(source, Layout.from_options(stated))
-    log.info("%s", reading.summary)
+    layout = Layout.from_options(stated)
+    reading = read_masses(source, layout)
     masses = reading.masses
+    name = name or ("table" if isinstance(source, pd.DataFrame) else Path(source).stem)
+    if layout.guard != "off":
+        corrected |= _holds_its_edition(name, masses, int(year) if year else None)
+    log.info("%s", reading.summary)
     return Model(
-        name or ("table" if isinstance(source, pd.DataFrame) else Path(source).stem),
+        name,
         Lookup(masses),
         reference=reference,
         fingerprint=masses.checksum,
@@ -105,3 +111,16 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
         coverage=f"{len(masses)} nuclei",
         checksum=masses.checksum,
     )
+
+
+def _holds_its_edition(name: str, masses: Masses, edition: int | None) -> bool:
+    """Whether it reproduces the measurements that it was trained on. Others it must not."""
+    measured = load_dataset().masses.measured()
+    if not (cause := copies_of_experiment(masses, measured)):
+        return False
+    if edition is None:
+        raise InputError(f"{name}: {cause}. If it was trained on them, add edition=YEAR")
+    later = measured.where(~known_by(edition).masses.measured().holds(measured.z, measured.n))
+    if cause := copies_of_experiment(masses, later):
+        raise InputError(f"{name}, on the nuclei measured after {edition}: {cause}")
+    return True

@@ -90,8 +90,9 @@ def number(value: Any, digits: int = 3) -> str:
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """The rows as plain Python values, with None for every kind of missing value."""
-    columns = [frame[name].astype(object).where(frame[name].notna(), None) for name in frame]
-    return [dict(zip(map(str, frame), row, strict=True)) for row in zip(*columns, strict=True)]
+    names = list(map(str, frame))
+    rows = frame.to_numpy(object, na_value=None).tolist()  # type: ignore[arg-type]
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def to_json(frame: pd.DataFrame) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from massbench.data.catalogue import edition_entries
-from massbench.data.store import locate
+from massbench.data.datasets import known_by
 from massbench.models.interfaces import Learner, Model
 from massbench.physics.masses import Masses
 from massbench.scoring.trial import Trial
@@ -87,11 +87,10 @@ def enter(model: Model, learner: Learner, wanted: Sequence[Model], trial: Trial)
 def _has_seen(year: int | None, test: Masses) -> bool | None:
     if year is None:
         return None
-    entries = list(edition_entries().values())
-    # The oldest edition at hand stands in for those before it, which measured less.
-    earlier = [entry for entry in entries if entry.edition <= year] or entries[:1]
-    holding = next(h for h in map(locate, reversed(earlier)) if h.source)
-    if holding.masses().measured().holds(test.z, test.n).mean() > SEEN_SHARE:
+    known = known_by(year)
+    if known.masses.measured().holds(test.z, test.n).mean() > SEEN_SHARE:
         return True
-    stands_in = holding.entry is not earlier[-1] or year > entries[-1].edition
-    return None if stands_in else False
+    # An edition that is not at hand may have measured more.
+    years = [entry.edition for entry in edition_entries().values()]
+    missed = year > max(years) or any((known.year or 0) < other <= year for other in years)
+    return None if missed else False

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from massbench.physics.arrays import Bools, Floats
+from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.scoring import statistics as stats
 from massbench.scoring.outcome import SCORED_DIFFERENCES, Outcome
 from massbench.scoring.trial import Trial
@@ -35,10 +35,10 @@ def own_scores(outcome: Outcome, trial: Trial) -> dict[str, Any]:
     if "loo" in outcome:
         row["rms_loo"] = stats.rms(outcome["loo"][:, own])
     if sigma is not None:
-        row["coverage_68"] = stats.coverage(errors, sigma, stats.Z_68)
-        row["coverage_95"] = stats.coverage(errors, sigma, stats.Z_95)
+        row["coverage_68"] = float(stats.inside(errors, sigma, stats.Z_68).mean())
+        row["coverage_95"] = float(stats.inside(errors, sigma, stats.Z_95).mean())
     if trial.distances is not None:
-        row["by_distance"] = _by_distance(trial.distances[own].astype(float), errors, sigma)
+        row["by_distance"] = _by_distance(trial.distances[own], errors, sigma)
     for name, score in trial.scores.items():
         row[name] = float(np.mean([score(trial.test.where(own), e.copy()) for e in errors]))
     return row
@@ -77,13 +77,15 @@ def _pooled(tallies: Floats) -> float | None:
     return float(np.sqrt(squares / counts).mean()) if counts.all() else None
 
 
-def _by_distance(distances: Floats, errors: Floats, sigma: Floats | None) -> list[dict[str, Any]]:
-    steps = []
-    for distance in np.unique(distances):
-        here = np.flatnonzero(distances == distance)
-        inside = (
-            None if sigma is None else stats.coverage(errors[:, here], sigma[:, here], stats.Z_95)
-        )
-        step = {"distance": int(distance), "n": len(here), "rms": stats.rms(errors[:, here])}
-        steps.append(step | {"coverage_95": inside})
-    return steps
+def _by_distance(distances: Ints, errors: Floats, sigma: Floats | None) -> list[dict[str, Any]]:
+    steps, step, counts = np.unique(distances, return_inverse=True, return_counts=True)
+
+    def means(values: Floats | Bools) -> Floats:
+        return np.array([np.bincount(step, row) / counts for row in values])
+
+    rms = np.sqrt(means(errors**2)).mean(axis=0).tolist()
+    coverage = [None] * len(steps)
+    if sigma is not None:
+        coverage = means(stats.inside(errors, sigma, stats.Z_95)).mean(axis=0).tolist()
+    columns = zip(steps.tolist(), counts.tolist(), rms, coverage, strict=True)
+    return [dict(zip(("distance", "n", "rms", "coverage_95"), c, strict=True)) for c in columns]

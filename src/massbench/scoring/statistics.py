@@ -20,9 +20,9 @@ def rms(errors: Floats) -> float:
     return float(rms_by_seed(errors).mean())
 
 
-def coverage(errors: Floats, sigma: Floats, width: float) -> float:
-    """The share of errors within `width` standard deviations."""
-    return float(np.mean(np.abs(errors) <= width * sigma))
+def inside(errors: Floats, sigma: Floats, width: float) -> Bools:
+    """Whether each error is within `width` standard deviations."""
+    return np.abs(errors) <= width * sigma
 
 
 def interval_score(errors: Floats, sigma: Floats) -> float:
