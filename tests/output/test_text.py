@@ -47,7 +47,7 @@ def test_names_stay_text_on_a_terminal(named):
     text = massbench.format_leaderboard(named)
     assert "\x1b" not in text
     assert r"[red]\x1b[2J\n" in text
-    assert " 1e5 " in text
+    assert re.search(r"1\?  1e5 ", text)
 
 
 @pytest.mark.parametrize("width", [100, 60])

@@ -61,6 +61,25 @@ def test_two_runs_at_once_share_a_cache(fresh_cache):
     assert first == second
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_kill_keeps_finished_rows_and_leaves_no_worker(fresh_cache, tmp_path):
+    killer = """
+import time
+
+def kill_the_run():
+    while not massbench.cache_info().results[0]:
+        time.sleep(0.05)
+    os.kill(os.getppid(), 9)
+    time.sleep(300)
+"""
+    (tmp_path / "mine.py").write_text(PLUGIN.replace("os._exit(9)", "kill_the_run()") + killer)
+    command = [sys.executable, "-m", "massbench", "compare", "--plugin", tmp_path / "mine.py"]
+    command += ["--learner", "none", "--benchmark", "rms", "--model", "bw2", "--model", "crash"]
+    # The pipes close only when every worker has gone.
+    assert subprocess.run(command, capture_output=True, timeout=100).returncode == -9
+    assert massbench.cache_info().results[0] == 1
+
+
 def test_a_dask_cluster_runs_users_tables_and_plugins(own):
     from distributed import LocalCluster
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from massbench.output.text import check_format, format_frame, grid, number, prose, records
-from massbench.output.verdict import missing_tables, remarks, verdict
+from massbench.output.verdict import SEEN_MARKS, missing_tables, remarks, verdict
 
 Row: TypeAlias = dict[str, Any]
 
@@ -105,7 +105,8 @@ def _short_names(rows: list[Row]) -> dict[str, str]:
 def _place(row: Row) -> str:
     if not row["rank"]:
         return "-"
-    return f"{'=' if row['tied_with_leader'] and row['p_value'] else ''}{row['rank']}"
+    tied = "=" if row["tied_with_leader"] and row["p_value"] else ""
+    return f"{tied}{row['rank']}{SEEN_MARKS[row['seen_test']]}"
 
 
 def _detail(
@@ -143,7 +144,7 @@ def _matrices(board: list[Row], names: dict[str, str], width: int) -> Iterator[s
     def cell(row: Row | None) -> str:
         if row is None or row["status"] != "ok":
             return "failed" if row and row["status"] == "failed" else ""
-        return f"{_rms(row)} {f'({_place(row)})':>5}"
+        return f"{_rms(row)} {f'({_place(row)})':>6}"
 
     at = {(row["model"], row["learner"]): row for row in board}
     shown = [row for row in board if row["status"] in ("ok", "failed")]

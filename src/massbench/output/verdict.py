@@ -6,6 +6,8 @@ from typing import Any
 from massbench.output.text import number
 from massbench.scoring.eligibility import PART
 
+SEEN_MARKS = {False: "", True: "*", None: "?"}
+
 
 def row_name(row: dict[str, Any]) -> str:
     """`ws4 + gp`, or the model alone where no learner corrects it."""
@@ -57,6 +59,8 @@ def remarks(board: list[dict[str, Any]], names: dict[str, str]) -> Iterator[str]
             if first.startswith("covers "):
                 first = "covers too few of the test nuclei"
             notes = [first if row["rank"] else f"unranked, {first}", *others]
+            if row["rank"] and row["seen_test"] is not False:
+                notes[0] = f"({SEEN_MARKS[row['seen_test']]}) {first}"
             said += [(model, note) for note in notes if not note.startswith(PART)]
     return grouped(said)
 

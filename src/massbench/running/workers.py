@@ -1,6 +1,9 @@
 """Run tasks here, in worker processes or on a Dask cluster. A task that fails fails alone."""
 
+import os
 import pickle
+import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -83,7 +86,8 @@ def _backend(jobs: int, scheduler: str | None) -> Iterator[type[Exception]]:
 
     if scheduler is None:
         # With one job joblib would stay in this process, which a crash would take down.
-        with joblib.parallel_config("loky", n_jobs=max(jobs, 2), inner_max_num_threads=1):
+        watch = {"initializer": _watch_parent, "initargs": (os.getpid(),)}
+        with joblib.parallel_config("loky", n_jobs=max(jobs, 2), inner_max_num_threads=1, **watch):
             yield BrokenProcessPool
         return
     try:
@@ -96,6 +100,18 @@ def _backend(jobs: int, scheduler: str | None) -> Iterator[type[Exception]]:
         raise MassbenchError(f"no Dask scheduler at {scheduler}: {describe(error)}") from error
     with client, joblib.parallel_config("dask", n_jobs=-1):
         yield KilledWorker
+
+
+def _watch_parent(parent: int) -> None:
+    """End this worker if the run is killed, where it would otherwise idle on for minutes."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # on Windows a launcher may stand between the two
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _unpack_and_run(

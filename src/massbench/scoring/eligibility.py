@@ -75,7 +75,7 @@ def enter(model: Model, learner: Learner, wanted: Sequence[Model], trial: Trial)
     notes = (
         own.bar,
         "fitted to these nuclei" if joint.seen and not own.bar else "",
-        "edition unknown: may have seen the test nuclei" if joint.seen is None else "",
+        "edition unknown, so it may have seen the test nuclei" if joint.seen is None else "",
         f"{PART}: {model.state}" if model.partial else "",
         *(f"member {member.name}: {member.state}" for member in members if member.partial),
         f"runs without {dropped}" if dropped else "",
