@@ -7,9 +7,15 @@ from .api.housekeeping import cache_info as cache_info
 from .api.housekeeping import clear_cache as clear_cache
 from .api.listing import listing as listing
 from .api.listing import measurements as measurements
+from .api.paper import paper as paper
+from .api.paper import paper_figures as paper_figures
+from .api.plot import plot_chain as plot_chain
+from .api.plot import plot_chart as plot_chart
+from .api.plot import plot_residuals as plot_residuals
 from .api.predict import driplines as driplines
 from .api.predict import predict as predict
 from .api.predict import sample as sample
+from .api.report import report as report
 from .api.scaffold import new as new
 from .checks.report import format_checks as format_checks
 from .data.catalogue import table_entries as table_entries
@@ -33,6 +39,11 @@ from .models.table import table as table
 from .models.tabulation import tabulate_model as tabulate_model
 from .output.leaderboard import format_leaderboard as format_leaderboard
 from .output.listing import format_listing as format_listing
+from .output.paper import format_paper as format_paper
+from .output.plots.boards import plot_calibration as plot_calibration
+from .output.plots.boards import plot_distance as plot_distance
+from .output.plots.boards import plot_leaderboard as plot_leaderboard
+from .output.plots.saving import save_figure as save_figure
 from .output.predictions import format_driplines as format_driplines
 from .output.predictions import format_export as format_export
 from .output.predictions import format_predictions as format_predictions

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from massbench.cli import check, compare, new, predict, tables
+from massbench.cli import check, compare, new, paper, plot, predict, report, tables
 from massbench.errors import InputError, MassbenchError
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ app = typer.Typer(
 )
 for command in (
     compare.compare,
+    paper.paper,
+    report.report,
     predict.predict,
     predict.driplines,
     predict.sample,
@@ -35,6 +37,7 @@ for command in (
 ):
     app.command()(command)
 app.command("list")(tables.listing)
+app.add_typer(plot.app, name="plot")
 
 
 def _print_version(asked: bool) -> None:

@@ -102,7 +102,8 @@ def _short_names(rows: list[Row]) -> dict[str, str]:
     return {name: f"{stem}~{i}" for i, (name, stem) in enumerate(zip(long, stems, strict=True), 1)}
 
 
-def _place(row: Row) -> str:
+def place(row: Row) -> str:
+    """Its rank, after `=` if it cannot be told from the leader; `-` if it has none."""
     if not row["rank"]:
         return "-"
     tied = "=" if row["tied_with_leader"] and row["p_value"] else ""
@@ -128,7 +129,7 @@ def _detail(
     while True:
         headers = ["#", "model", "learner", *(header for header, _, _ in columns)]
         cells = [
-            [_place(row), *(names.get(row[k]) or row[k] for k in ("model", "learner"))]
+            [place(row), *(names.get(row[k]) or row[k] for k in ("model", "learner"))]
             + [cell(row) for _, cell, _ in columns]
             for row in rows
         ]
@@ -144,7 +145,7 @@ def _matrices(board: list[Row], names: dict[str, str], width: int) -> Iterator[s
     def cell(row: Row | None) -> str:
         if row is None or row["status"] != "ok":
             return "failed" if row and row["status"] == "failed" else ""
-        return f"{_rms(row)} {f'({_place(row)})':>6}"
+        return f"{_rms(row)} {f'({place(row)})':>6}"
 
     at = {(row["model"], row["learner"]): row for row in board}
     shown = [row for row in board if row["status"] in ("ok", "failed")]

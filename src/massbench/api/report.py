@@ -1,0 +1,98 @@
+"""The leaderboards and each row's masses, as one web page."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from massbench.api.compare import compare
+from massbench.api.gathering import as_list, gather
+from massbench.api.predict import Models
+from massbench.api.sources import source_record
+from massbench.data.datasets import Dataset, load_dataset
+from massbench.discovery.choosing import choose_learner, choose_model, members_of
+from massbench.errors import InputError
+from massbench.files import require_free, write_atomically
+from massbench.models.interfaces import Learner
+from massbench.output.report.page import render_report
+from massbench.predictions.source import MassSource
+from massbench.progress import log
+from massbench.running.cache import Arrays, key_for
+from massbench.running.schedule import Job, run_jobs
+
+
+def report(
+    out: str | Path,
+    models: Models = None,
+    learners: str | Learner | Sequence[str | Learner] | None = None,
+    benchmarks: str | Sequence[str] | None = None,
+    *,
+    force: bool = False,
+    **options: Any,
+) -> pd.DataFrame:
+    """Write one HTML file that needs no network, and return its leaderboards.
+
+    The other arguments are those of `compare`. For the chart, each row is fitted again, to all of
+    `data`. Whatever failed is in `attrs["run"]["problems"]`, and costs only its own rows.
+    """
+    path = Path(out)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path} must end in .html, as in {path.stem or 'report'}.html")
+    require_free(path, force)
+    board = compare(models, learners, benchmarks, **options)
+    data = load_dataset(options.get("data"))
+    sources = _sources(board, as_list(models), as_list(learners), data, options)
+    jobs = list(map(_job, sources))
+    use_cache, workers = options.get("cache", True), options.get("jobs")
+    results = run_jobs(jobs, use_cache, workers, options.get("scheduler"))
+
+    run, charts = board.attrs["run"], []
+    for source, result in zip(sources, results, strict=True):
+        if isinstance(result, str):
+            run["problems"].append(f"chart of {source.name}: {result}")
+            log.error("%s", run["problems"][-1])
+        else:
+            charts.append((source, result))
+    if charts:
+        more = source_record([source for source, _ in charts])
+        run |= {key: run[key] | more[key] for key in ("checksums", "references")}
+        run["bibtex"] = list(dict.fromkeys([*run["bibtex"], *more["bibtex"]]))
+    page = render_report(board, charts, data).encode()
+    write_atomically(path, page)
+    log.info("wrote %s (%.1f MB)", path, len(page) / 1e6)
+    return board
+
+
+def _job(source: MassSource) -> Job:
+    components = (source.model, source.learner, *source.members)
+    key = key_for(components, "report", source.train.checksum)
+    return Job(partial(_masses, source), key, source.learner.corrects + len(source.members))
+
+
+def _masses(source: MassSource) -> Arrays:
+    whole = source.everywhere()
+    return {name: whole[name] for name in ("Z", "N", "binding_energy", "sigma")}
+
+
+def _sources(
+    board: pd.DataFrame,
+    models: list[Any],
+    learners: list[Any],
+    data: Dataset,
+    options: dict[str, Any],
+) -> list[MassSource]:
+    """One for each model × learner that has a score, in the order of the leaderboard."""
+    registry, _ = gather(options.get("tables"), options.get("plugins"))
+    named = registry.models | {m.name: m for m in map(partial(choose_model, registry), models)}
+    correctors = registry.learners | {
+        learner.name: learner for learner in map(partial(choose_learner, registry), learners)
+    }
+    scored = board[board["status"] == "ok"]
+    sources = []
+    for model, learner in dict.fromkeys(zip(scored["model"], scored["learner"], strict=True)):
+        pair = named[model], correctors[learner]
+        members = {m.name: m for part in pair for m in members_of(registry, part)}
+        sources.append(MassSource(*pair, (*members.values(),), data, use_cache=False))
+    return sources

@@ -1,0 +1,52 @@
+"""The comparison with the paper, for people to read."""
+
+from collections import Counter
+from typing import Any
+
+import pandas as pd
+
+from massbench.output.text import check_format, format_frame, grid, number, prose, records
+from massbench.output.verdict import grouped
+
+REPRODUCED, NOT_REPRODUCED = "reproduced", "not reproduced"
+NOT_TESTED, NO_FIGURE = "not tested", "no exact figure"
+
+_HEADERS = ["quantity", "paper", "ours", "+-", "central 95%", "n", "verdict"]
+
+
+def format_paper(frame: pd.DataFrame, format: str = "table", *, width: int = 100) -> str:
+    """A result of `paper` in any of the five formats."""
+    format = check_format(format)
+    if format in ("csv", "json"):
+        return format_frame(frame, format)
+    run, rows = frame.attrs["run"], records(frame)
+    table = grid(_HEADERS, list(map(_cells, rows)), [False, *[True] * 5, False], format)
+
+    counts = Counter(row["verdict"] for row in rows)
+    summary = [f"Of {len(rows)}: {', '.join(f'{n} {name}' for name, n in counts.items())}."]
+    if missed := [row["quantity"] for row in rows if row["verdict"] == NOT_REPRODUCED]:
+        summary.append(f"Not reproduced: {'; '.join(missed)}.")
+    if run["downloads"]:
+        remedies = (remedy.removeprefix("massbench fetch ") for remedy in run["downloads"].values())
+        summary.append(
+            f"Downloads would add what is missing below: massbench fetch {' '.join(remedies)}"
+        )
+    notes = list(grouped((row["quantity"], row["note"]) for row in rows if row["note"]))
+    key = (
+        "Energies in MeV; n: nuclei. The paper gives no seed, so for XGBoost ours is the mean and "
+        f"+- the standard deviation over seeds 0 to {run['seeds'] - 1}, and a figure is "
+        "reproduced if it lies within their central 95%. *: trained on the values of "
+        f"{run['truth']}, and tested against it at each distance from the measured region."
+    )
+    return "\n\n".join([table, *(prose(part, format, width) for part in (summary, notes, [key]))])
+
+
+def _cells(row: dict[str, Any]) -> list[str]:
+    counted = row["paper"].isdecimal()
+    digits = 0 if counted else max(3, len(row["paper"].partition(".")[2]))
+    interval = ""
+    if row["spread"] is not None:
+        digits += counted
+        interval = f"{number(row['low'], digits)}-{number(row['high'], digits)}"
+    figures = [number(row["ours"], digits), number(row["spread"], digits), interval]
+    return [row["quantity"], row["paper"], *figures, number(row["n"], 0), row["verdict"]]
