@@ -81,6 +81,7 @@ def kill_the_run():
 
 
 def test_a_dask_cluster_runs_users_tables_and_plugins(own):
+    import dask
     from distributed import LocalCluster
 
     def where(train, context):
@@ -90,9 +91,17 @@ def test_a_dask_cluster_runs_users_tables_and_plugins(own):
     options |= {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}, "host": "127.0.0.1"}
     models = ["line", "hfb26", massbench.Model("where", where)]
     here = massbench.compare(models, "none", "rms", jobs=1, **own)
-    with LocalCluster(**options) as cluster:
-        there = massbench.compare(models, "none", "rms", scheduler=cluster.scheduler_address, **own)
+    once = dask.config.set({"distributed.scheduler.allowed-failures": 0})
+    with once, LocalCluster(**options) as cluster:
+        own["scheduler"] = cluster.scheduler_address
+        there = massbench.compare(models, "none", "rms", **own)
+        crashed = massbench.compare(["bw2", "crash"], "none", "rms", **own)
     assert set(there.status) == {"ok"}
+    assert crashed.set_index("model").status.to_dict() == {
+        "bw2": "ok",
+        "crash": "failed",
+        "table": "ok",
+    }
     here, there = (board.set_index("model").rms_test for board in (here, there))
     assert here.pop("where") != there.pop("where")
     assert here.to_dict() == there.to_dict()

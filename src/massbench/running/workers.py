@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from massbench.errors import InputError, MassbenchError, describe
+from massbench.errors import InputError, describe
 from massbench.progress import plugin_output
 from massbench.running.cache import Arrays
 from massbench.running.environment import versions
@@ -16,8 +16,6 @@ from massbench.running.environment import versions
 Task: TypeAlias = Callable[[], Arrays]
 Result: TypeAlias = Arrays | str
 """Text gives the cause of a failure."""
-
-CONNECT_TIMEOUT = 10  # seconds
 
 
 @contextmanager
@@ -91,15 +89,12 @@ def _backend(jobs: int, scheduler: str | None) -> Iterator[type[Exception]]:
             yield BrokenProcessPool
         return
     try:
-        from distributed import Client, KilledWorker
+        from massbench.running.cluster import ClusterBackend
     except ImportError as error:
         raise InputError('--scheduler needs Dask: pip install "dask[distributed]"') from error
-    try:
-        client = Client(scheduler, timeout=CONNECT_TIMEOUT)
-    except (OSError, ValueError) as error:
-        raise MassbenchError(f"no Dask scheduler at {scheduler}: {describe(error)}") from error
-    with client, joblib.parallel_config("dask", n_jobs=-1):
-        yield KilledWorker
+    cluster = ClusterBackend(scheduler)
+    with cluster.client, joblib.parallel_config(cluster, n_jobs=-1):
+        yield cluster.death
 
 
 def _watch_parent(parent: int) -> None:
