@@ -16,7 +16,14 @@ from massbench.errors import InputError
 from massbench.models.interfaces import Learner, Model
 from massbench.output.plots import sources as parts
 from massbench.output.plots.chart import Chart, draw_charts
-from massbench.output.plots.quantities import ENERGIES, MASSES, NUMBERS, OBSERVABLES, Quantity
+from massbench.output.plots.quantities import (
+    ENERGIES,
+    MASSES,
+    MOST_CURVES,
+    NUMBERS,
+    OBSERVABLES,
+    Quantity,
+)
 from massbench.output.plots.residuals import residual_chains, residual_charts, residual_scatter
 from massbench.output.plots.series import Panel, Series, draw_series
 from massbench.output.plots.style import literal
@@ -27,7 +34,7 @@ from massbench.progress import log
 Learners = str | Learner | Sequence[str | Learner] | None
 Limits = tuple[float, float] | None
 
-MOST_SOURCES, MOST_CHAINS = 24, 6
+MOST_CHAINS = 6
 
 
 def plot_residuals(
@@ -163,7 +170,9 @@ def plot_chain(
         log.warning("%s", gap)
 
     notes = [*parts.source_notes([*sources, *filter(None, [base])]), *gaps]
-    notes.append("Bands and error bars are 1σ" + (", without the reference's." if base else "."))
+    notes.append(
+        "Bands and error bars are 1σ" + (", each of its own values alone." if base else ".")
+    )
     if observable not in MASSES:
         notes.append("A measured difference has its two masses' errors in quadrature.")
         if later:
@@ -178,8 +187,8 @@ def _sources(models: Models, learners: Learners, options: SourceOptions) -> list
     found: dict[str, MassSource] = {}
     for learner in as_list(learners) or [options.get("learner", DEFAULT_LEARNER)]:
         found |= {s.name: s for s in mass_sources(models, **options | {"learner": learner})}
-    if len(found) > MOST_SOURCES:
-        raise InputError(f"a figure holds {MOST_SOURCES} models at most, not {len(found)}")
+    if len(found) > MOST_CURVES:
+        raise InputError(f"a figure holds {MOST_CURVES} models at most, not {len(found)}")
     return list(found.values())
 
 

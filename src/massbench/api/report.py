@@ -51,7 +51,8 @@ def report(
     run, charts = board.attrs["run"], []
     for source, result in zip(sources, results, strict=True):
         if isinstance(result, str):
-            run["problems"].append(f"chart of {source.name}: {result}")
+            cause = result.removeprefix(f"{source.name}: ")
+            run["problems"].append(f"chart of {source.name}: {cause}")
             log.error("%s", run["problems"][-1])
         else:
             charts.append((source, result))

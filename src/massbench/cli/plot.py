@@ -10,16 +10,23 @@ import massbench
 from massbench.cli import shared
 from massbench.cli.predict import Seed
 from massbench.cli.selection import with_selection
+from massbench.errors import InputError
+from massbench.output.plots.quantities import MOST_CURVES, MOST_ROWS
 from massbench.output.plots.saving import DPI, check_target
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-app = typer.Typer(help="Draw a figure to a PNG, PDF or SVG file.", rich_markup_mode=None)
+app = typer.Typer(
+    help="Draw a figure to a PNG, PDF or SVG file.",
+    rich_markup_mode=None,
+    subcommand_metavar="KIND ...",
+)
 
 Out = Annotated[Path, typer.Option(metavar="FILE", help="Ends in .png, .pdf or .svg.")]
 Dpi = Annotated[int, typer.Option(help="Dots an inch, for PNG.")]
-Top = Annotated[int, typer.Option(help="How many rows to draw, from the best down.")]
+Rows = Annotated[int, typer.Option(min=1, max=MOST_ROWS, help="How many of the best rows.")]
+Curves = Annotated[int, typer.Option(min=1, max=MOST_CURVES, help="How many of the best rows.")]
 Models = Annotated[
     list[str] | None,
     typer.Option("--model", metavar="NAME", help="One or several. Default: blend."),
@@ -34,6 +41,15 @@ New = Annotated[
 Limits = Annotated[
     tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="Of the colour scale.")
 ]
+
+
+@app.callback(invoke_without_command=True)
+def _kinds(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        kinds = (
+            command.callback.__name__ for command in app.registered_commands if command.callback
+        )
+        raise InputError(f"name a kind of plot: {', '.join(kinds)}")
 
 
 @app.command()
@@ -131,7 +147,11 @@ def chain(
 @app.command()
 @with_selection("benchmark", "split", "folds", "max_uncertainty")
 def distance(
-    selection: dict[str, Any], out: Out, top: Top = 8, dpi: Dpi = DPI, force: shared.Force = False
+    selection: dict[str, Any],
+    out: Out,
+    top: Curves = 8,
+    dpi: Dpi = DPI,
+    force: shared.Force = False,
 ) -> None:
     """The rms against the distance from the measured region."""
     selection["benchmarks"] = "distance"
@@ -141,7 +161,11 @@ def distance(
 @app.command()
 @with_selection()
 def calibration(
-    selection: dict[str, Any], out: Out, top: Top = 8, dpi: Dpi = DPI, force: shared.Force = False
+    selection: dict[str, Any],
+    out: Out,
+    top: Curves = 8,
+    dpi: Dpi = DPI,
+    force: shared.Force = False,
 ) -> None:
     """How often the error bars hold the test masses."""
     _draw_board(massbench.plot_calibration, selection, out, top, dpi, force)
@@ -150,7 +174,7 @@ def calibration(
 @app.command()
 @with_selection()
 def leaderboard(
-    selection: dict[str, Any], out: Out, top: Top = 20, dpi: Dpi = DPI, force: shared.Force = False
+    selection: dict[str, Any], out: Out, top: Rows = 20, dpi: Dpi = DPI, force: shared.Force = False
 ) -> None:
     """Each row's rms, with its 95% interval."""
     _draw_board(massbench.plot_leaderboard, selection, out, top, dpi, force)

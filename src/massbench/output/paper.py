@@ -11,7 +11,7 @@ from massbench.output.verdict import grouped
 REPRODUCED, NOT_REPRODUCED = "reproduced", "not reproduced"
 NOT_TESTED, NO_FIGURE = "not tested", "no exact figure"
 
-_HEADERS = ["quantity", "paper", "ours", "+-", "central 95%", "n", "verdict"]
+_HEADERS = ["quantity", "paper", "ours", "+-", "central 95%", "seed 0", "n", "verdict"]
 
 
 def format_paper(frame: pd.DataFrame, format: str = "table", *, width: int = 100) -> str:
@@ -20,7 +20,7 @@ def format_paper(frame: pd.DataFrame, format: str = "table", *, width: int = 100
     if format in ("csv", "json"):
         return format_frame(frame, format)
     run, rows = frame.attrs["run"], records(frame)
-    table = grid(_HEADERS, list(map(_cells, rows)), [False, *[True] * 5, False], format)
+    table = grid(_HEADERS, list(map(_cells, rows)), [False, *[True] * 6, False], format)
 
     counts = Counter(row["verdict"] for row in rows)
     summary = [f"Of {len(rows)}: {', '.join(f'{n} {name}' for name, n in counts.items())}."]
@@ -28,25 +28,27 @@ def format_paper(frame: pd.DataFrame, format: str = "table", *, width: int = 100
         summary.append(f"Not reproduced: {'; '.join(missed)}.")
     if run["downloads"]:
         remedies = (remedy.removeprefix("massbench fetch ") for remedy in run["downloads"].values())
-        summary.append(
-            f"Downloads would add what is missing below: massbench fetch {' '.join(remedies)}"
-        )
+        added = "the tables and parts that the notes below name as missing"
+        if run["truth"] != run["paper_truth"]:
+            added = f"the test of the distance claim, and {added}"
+        summary.append(f"Downloads would add {added}. Run: massbench fetch {' '.join(remedies)}")
     notes = list(grouped((row["quantity"], row["note"]) for row in rows if row["note"]))
     key = (
         "Energies in MeV; n: nuclei. The paper gives no seed, so for XGBoost ours is the mean and "
         f"+- the standard deviation over seeds 0 to {run['seeds'] - 1}, and a figure is "
-        "reproduced if it lies within their central 95%. *: trained on the values of "
+        "reproduced if it lies within their central 95%. Seed 0 is XGBoost's default, and no "
+        "verdict rests on it alone. *: trained on the values of "
         f"{run['truth']}, and tested against it at each distance from the measured region."
     )
     return "\n\n".join([table, *(prose(part, format, width) for part in (summary, notes, [key]))])
 
 
 def _cells(row: dict[str, Any]) -> list[str]:
-    counted = row["paper"].isdecimal()
-    digits = 0 if counted else max(3, len(row["paper"].partition(".")[2]))
-    interval = ""
+    digits = 3 if row["paper_words"] else row["paper_decimals"]
+    stated = row["paper_words"] or number(row["paper"], digits)
+    interval, first = "", number(row["seed_0"], digits)
     if row["spread"] is not None:
-        digits += counted
+        digits = max(digits, 1)
         interval = f"{number(row['low'], digits)}-{number(row['high'], digits)}"
-    figures = [number(row["ours"], digits), number(row["spread"], digits), interval]
-    return [row["quantity"], row["paper"], *figures, number(row["n"], 0), row["verdict"]]
+    figures = [number(row["ours"], digits), number(row["spread"], digits), interval, first]
+    return [row["quantity"], stated, *figures, number(row["n"], 0), row["verdict"]]

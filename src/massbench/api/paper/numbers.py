@@ -22,8 +22,11 @@ CLOSE = 2.0  # MeV
 
 _TEXT, _NUMBER = "object", "float64"
 _COLUMNS = {
-    **dict.fromkeys(("quantity", "paper"), _TEXT),
-    **dict.fromkeys(("ours", "spread", "low", "high"), _NUMBER),
+    "quantity": _TEXT,
+    "paper": _NUMBER,
+    "paper_decimals": "Int64",
+    "paper_words": _TEXT,
+    **dict.fromkeys(("ours", "spread", "low", "high", "seed_0"), _NUMBER),
     "n": "Int64",
     **dict.fromkeys(("verdict", "note"), _TEXT),
 }
@@ -52,27 +55,33 @@ def central(values: Floats) -> tuple[Floats, Floats]:
 
 def exact(quantity: str, stated: str, ours: float, n: int | None = None) -> Row:
     """Reproduced if ours rounds to every digit that the paper prints."""
-    digits = len(stated.partition(".")[2])
-    row = {"quantity": quantity, "paper": stated, "ours": ours, "n": n}
-    return row | _verdict(f"{ours:.{digits}f}" == stated)
+    row = _stated(quantity, stated) | {"ours": ours, "n": n}
+    return row | _verdict(f"{ours:.{row['paper_decimals']}f}" == stated)
 
 
 def seeded(quantity: str, stated: str, values: Floats, n: int | None = None) -> Row:
     """Reproduced if the paper's figure lies within the central 95% of the seeds."""
     row = _summary(quantity, stated, values, n)
-    row |= _verdict(row["low"] <= float(stated) <= row["high"])
+    row |= _verdict(row["low"] <= row["paper"] <= row["high"])
     if row["verdict"] != REPRODUCED:
-        side = "below" if float(stated) < row["low"] else "above"
-        beyond = values <= float(stated) if side == "below" else values >= float(stated)
+        side = "below" if row["paper"] < row["low"] else "above"
+        beyond = values <= row["paper"] if side == "below" else values >= row["paper"]
         row["note"] = f"the paper's figure is {side} the central 95%; "
         row["note"] += f"{beyond.sum()} of {len(values)} seeds reach it"
     return row
 
 
+def _stated(quantity: str, text: str) -> Row:
+    if text[0].isalpha():
+        return {"quantity": quantity, "paper_words": text}
+    decimals = len(text.partition(".")[2])
+    return {"quantity": quantity, "paper": float(text), "paper_decimals": decimals}
+
+
 def _summary(quantity: str, stated: str, values: Floats, n: int | None) -> Row:
     low, high = map(float, central(values))
     figures = {"ours": values.mean(), "spread": values.std(ddof=1), "low": low, "high": high}
-    return {"quantity": quantity, "paper": stated, "n": n} | figures
+    return _stated(quantity, stated) | figures | {"seed_0": values[0], "n": n}
 
 
 def _verdict(holds: bool) -> Row:
@@ -100,7 +109,7 @@ def _tables(study: Study) -> Iterator[Row]:
     for name, table in study.tables.items():
         known = np.isfinite(table.errors)
         stated = "above 1" if name in ABOVE_ONE_MEV else "about 0.5"
-        row: Row = {"quantity": f"{table.title} rms, all", "paper": stated, "verdict": NOT_TESTED}
+        row: Row = {**_stated(f"{table.title} rms", stated), "verdict": NOT_TESTED}
         if known.any():
             row |= {"ours": rms(table.errors[known]), "n": int(known.sum())}
             if name != STAND_IN:
@@ -113,7 +122,7 @@ def _tables(study: Study) -> Iterator[Row]:
 
     papers = [table for name, table in study.tables.items() if name != STAND_IN]
     counts = np.sum([beaten(table) for table in papers if table.model.available], axis=0)
-    row = seeded("tables behind XGBoost, all", str(len(papers)), counts)
+    row = seeded("tables behind XGBoost", str(len(papers)), counts)
     row["note"] = "of the five besides RMF, each on its own nuclei, most of which XGBoost learned"
     if lacking := [table.title for table in papers if not table.model.available]:
         row |= {"verdict": NOT_TESTED, "note": f"{row['note']}; lacks {', '.join(lacking)}"}
@@ -123,7 +132,7 @@ def _tables(study: Study) -> Iterator[Row]:
 def _extrapolation(study: Study) -> Iterator[Row]:
     _, bw2, xgboost = study.rms_by_distance()
     size, lower = len(study.far.test), (xgboost < bw2).sum(axis=1)
-    steps = seeded("steps with XGBoost* below BW2*", "30", lower, size)
+    steps = seeded("steps XGBoost* < BW2*", "30", lower, size)
     steps["note"] = f"below at every step with {(lower == len(bw2)).sum()} of {len(lower)} seeds"
     gap = _summary("BW2* less XGBoost* rms", "about 1", (bw2 - xgboost).mean(axis=1), size)
     gap |= _verdict(round(gap["low"]) == round(gap["high"]) == 1)

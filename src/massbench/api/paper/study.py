@@ -128,7 +128,8 @@ def run_study(seeds: int, cache: bool) -> Study:
         truth=truth,
         bw2_star=starred["plain"],
         xgboost_star=starred["corrected"],
-        record={"seeds": seeds, "truth": far.truth.name} | provenance(used, near.datasets),
+        record={"seeds": seeds, "truth": far.truth.name, "paper_truth": TRUTH}
+        | provenance(used, near.datasets),
     )
 
 

@@ -12,11 +12,11 @@ from matplotlib.lines import Line2D
 from massbench.errors import InputError, require_within
 from massbench.output.leaderboard import Row, place
 from massbench.output.plots.distance import DISTANCE, draw_distance, draw_steps
+from massbench.output.plots.quantities import MOST_CURVES, MOST_ROWS
 from massbench.output.plots.style import COLOURS, GREY, SMALL, canvas, finish, label, wrapped
 from massbench.output.text import number, records
 from massbench.output.verdict import grouped, remarks, row_name
 
-MOST_ROWS, MOST_CURVES = 200, 24
 _NAME_WIDTH = 36
 _NOMINAL = {"coverage_68": (68.27, "o"), "coverage_95": (95.0, "s")}
 
@@ -46,14 +46,16 @@ def plot_leaderboard(board: pd.DataFrame, *, top: int = 20) -> Figure:
             kind = list(styles)[2 if not row["rank"] else 0 if row["tied_with_leader"] else 1]
             if row["rms_low"] is not None:
                 axes.hlines(y, row["rms_low"], row["rms_high"], styles[kind]["color"], linewidth=1)
-            (legend[kind],) = axes.plot(row["rms_scored"], y, linestyle="none", **styles[kind])
+            (legend[kind],) = axes.plot(
+                row["rms_scored"], y, ls="none", clip_on=False, **styles[kind]
+            )
         names = [f"{row_name(row)} ({place(row)})" for row in b.rows]
         figures = [f"{number(row['rms_scored'])}  n = {row['n_scored']}" for row in b.rows]
         _name_rows(axes, names, figures)
         axes.set_xlim(left=0)
         label(axes, "Rms deviation on the test nuclei (MeV)", "", b.name)
     notes = ["Ranks are in brackets. Bars: 95% bootstrap intervals of the rms."]
-    return finish(figure, [*notes, *(note for b in boards for note in b.notes)], legend)
+    return finish(figure, notes, legend, (" ".join(b.notes) for b in boards))
 
 
 def plot_distance(board: pd.DataFrame, *, top: int = 8) -> Figure:
@@ -94,7 +96,7 @@ def plot_calibration(board: pd.DataFrame, *, top: int = 8) -> Figure:
         panels[-1].set_ylim(0, 104)
         label(panels[-1], DISTANCE, "Inside the 95% interval (%)", far.name)
     notes = ["Dashed: the share that honest error bars hold. Experimental errors are included."]
-    return finish(figure, [*notes, *(note for b in boards for note in b.notes)], legend)
+    return finish(figure, notes, legend, (" ".join(b.notes) for b in boards))
 
 
 def _boards(

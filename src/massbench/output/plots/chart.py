@@ -19,6 +19,7 @@ from massbench.physics.masses import Masses
 from massbench.physics.shells import MAGIC_NUMBERS
 
 _MARGIN = 4
+_CROWDED = 230  # on a chart of more neutrons, the labels 20 and 28 would touch
 _CLIPPED = 0.005  # the share at each end that lies beyond the colour scale
 _BACKGROUND = "0.86"  # so that no value is not mistaken for the white of zero
 
@@ -32,6 +33,11 @@ class Chart:
     n: Ints
     values: Floats
 
+    def known(self) -> "Chart":
+        """Only the nuclides that have a value."""
+        keep = np.isfinite(self.values)
+        return Chart(self.title, self.z[keep], self.n[keep], self.values[keep])
+
 
 def draw_charts(
     charts: Sequence[Chart],
@@ -42,14 +48,14 @@ def draw_charts(
     limits: tuple[float, float] | None = None,
 ) -> Figure:
     """Panels on one colour scale, with the outline of the `measured` nuclei, named `region`."""
+    charts = [chart.known() for chart in charts]
     top = int(np.concatenate([measured.z, *(chart.z for chart in charts)]).max()) + _MARGIN
     right = int(np.concatenate([measured.n, *(chart.n for chart in charts)]).max()) + _MARGIN
     columns = 1 if len(charts) <= 3 else 2
     width = WIDTH if columns == 1 else 1.7 * WIDTH
-    height = min((width - 1.6) / columns * top / right, 4.5) + 0.35
+    height = min((width - 1.6) / columns * top / right, 4.5) + 0.4
     figure, panels = canvas([height] * -(-len(charts) // columns), columns, width)
     values = np.concatenate([chart.values for chart in charts])
-    values = values[np.isfinite(values)]
     norm, low, high = _norm(values, quantity.scale, limits)
     colours = "RdBu_r" if quantity.scale == "signed" else "viridis"
 
@@ -118,9 +124,9 @@ def _mark_shells(axes: Axes, top: int, right: int) -> None:
     axes.vlines(neutrons, 0, top, GREY, "dotted", linewidth=0.6)
     axes.set(xlim=(-0.5, right - 0.5), ylim=(-0.5, top - 0.5))
     axes.tick_params(top=False, right=False)
-    for side, numbers in (
-        (axes.secondary_xaxis("top"), neutrons),
-        (axes.secondary_yaxis("right"), protons),
-    ):
+    above, beside = axes.secondary_xaxis("top"), axes.secondary_yaxis("right")
+    for side, numbers in ((above, neutrons), (beside, protons)):
         side.set_ticks(numbers)
         side.tick_params(length=0, pad=2, labelsize=TINY - 1, labelcolor=GREY)
+    if right > _CROWDED:
+        above.get_xticklabels()[neutrons.index(28)].set_horizontalalignment("left")

@@ -1,8 +1,10 @@
-"""What can be drawn, and how an axis names it."""
+"""What can be drawn, how much of it, and how an axis names it."""
 
 from typing import Literal, NamedTuple
 
 Scale = Literal["linear", "signed", "log", "share"]
+
+MOST_ROWS, MOST_CURVES = 200, 24
 
 RESIDUAL = "Measured − predicted mass (MeV)"
 NUMBERS = {"Z": "Proton number $Z$", "N": "Neutron number $N$", "A": "Mass number $A$"}

@@ -77,7 +77,7 @@ def _draw(axes: Axes, series: Series, index: int) -> Any:
     style: dict[str, Any]
     if series.kind in _POINTS:
         bars = None if series.sigma is None else series.sigma[known]
-        style = {"linestyle": "none", "elinewidth": 0.8, "mew": 0.6} | _POINTS[series.kind]
+        style = {"linestyle": "none", "elinewidth": 0.8, "mew": 0.6, **_POINTS[series.kind]}
         return axes.errorbar(series.x[known], series.y[known], bars, label=series.name, **style)
     if series.kind == "scatter":
         style = {"linestyle": "none", "markersize": 2.2, "mew": 0, "alpha": 0.7}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from massbench.data.datasets import Dataset
+from massbench.errors import require_within
 from massbench.output.plots.quantities import MASSES
 from massbench.output.plots.series import Kind, Series
 from massbench.output.verdict import grouped
@@ -39,6 +40,7 @@ class Column:
 def chain_nuclides(chain: Chain) -> tuple[Ints, Ints]:
     """Every Z and N that a chain could have."""
     constant, value = chain
+    require_within(constant, value, 0, {"Z": MAX_Z, "N": MAX_N, "A": MAX_N}[constant])
     if constant == "Z":
         n = np.arange(MAX_N + 1)
         return np.full_like(n, value), n

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -67,9 +66,9 @@ def label(axes: Axes, x: str, y: str, title: str = "") -> None:
 
 
 def finish(
-    figure: Figure, notes: Iterable[str], legend: Mapping[str, Artist | Any] | None = None
+    figure: Figure, notes: Iterable[str], legend: Mapping[str, Any], paragraphs: Iterable[str] = ()
 ) -> Figure:
-    """Put the legend above the panels and the notes below, where they hide no data."""
+    """Put the legend above the panels and all text below, where they hide no data."""
     letters = int(figure.get_figwidth() * _LETTERS_AN_INCH)
     extra = 0.0
     if legend:
@@ -87,7 +86,8 @@ def finish(
         for text, name in zip(box.get_texts(), legend, strict=True):
             text.set_text(wrapped(name, letters - 7))
         extra += 0.18 * -(-len(legend) // columns)
-    if caption := wrapped(" ".join(dict.fromkeys(notes)), letters * 9 // TINY):
+    texts = filter(None, [" ".join(dict.fromkeys(notes)), *paragraphs])
+    if caption := "\n".join(wrapped(text, letters * 9 // TINY) for text in texts):
         figure.supxlabel(caption, x=0.01, ha="left", fontsize=TINY, color="0.25")
         extra += 0.12 * (caption.count("\n") + 1)
     figure.set_figheight(figure.get_figheight() + extra)

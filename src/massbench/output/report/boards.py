@@ -15,15 +15,17 @@ _FIGURES = {
     "rms_spread": ("±", 3, "its spread over seeds"),
     "rms_low": ("95% low", 3, "the lower end of its bootstrap interval"),
     "rms_high": ("95% high", 3, "the upper end"),
-    "rms_loo": ("LOO", 3, "leave-one-out rms"),
-    "rms_train": ("train", 3, "rms on the training nuclei"),
     "mean_error": ("mean", 3, "predicted less true binding energy"),
     "chi2": ("χ²", 2, "mean squared error in units of the error bars"),
+    "n_test": ("own n", 0, "all the test nuclei that the row covers, which later columns are of"),
+    "rms_test": ("own rms", 3, "on those"),
+    "rms_loo": ("LOO", 3, "leave-one-out rms"),
     "coverage_68": ("in 68%", 2, "share inside the row's 68% error bars"),
     "coverage_95": ("in 95%", 2, "the same for 95%"),
     "rms_sn": ("Sn", 3, "rms of one-neutron separation energies"),
     "rms_s2n": ("S2n", 3, "of two-neutron ones"),
     "rms_qalpha": ("Qα", 3, "of alpha-decay energies"),
+    "rms_train": ("train", 3, "rms on its training nuclei"),
 }
 _SETTINGS = ("split", "truth", "seeds", "common", "max_uncertainty")
 
@@ -50,6 +52,8 @@ def _board(
 ) -> dict[str, Any]:
     scored = [row for row in rows if row["status"] == "ok"]
     used = {key: f for key, f in figures.items() if any(row[key] is not None for row in scored)}
+    if all(row["n_test"] == row["n_scored"] for row in scored):
+        used = {key: f for key, f in used.items() if key not in ("n_test", "rms_test")}
     meanings = "; ".join(f"{header}: {meaning}" for header, _, meaning in used.values() if meaning)
     return {
         "name": name,

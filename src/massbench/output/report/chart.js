@@ -12,14 +12,15 @@ const nuclideName = (z, n) => (z === 0 && n === 1 ? "n" : `${z + n}${physics.ele
 function hoverText(z, n) {
   const line = (label, value, sigma = NaN) => {
     const error = sigma > 0 ? ` ± ${sigma < 0.001 ? "&lt;0.001" : sigma.toFixed(3)}` : "";
-    return Number.isNaN(value) ? [] : [`${label}: ${value.toFixed(3)}${error} MeV`];
+    const figure = value.toFixed(3).replace("-0.000", "0.000");
+    return Number.isNaN(value) ? [] : [`${label}: ${figure}${error} MeV`];
   };
   const { masses } = shown;
   const others = Object.keys(QUANTITIES).filter((key) => key !== "mass_excess" && key !== "sigma");
   return [
     `<b>${nuclideName(z, n)}</b> (Z = ${z}, N = ${n})`,
     ...line("Mass excess", massExcess(masses, z, n), masses.sigma(z, n)),
-    ...line("Measured", massExcess(measured, z, n), measured.sigma(z, n)),
+    ...line("Measured mass excess", massExcess(measured, z, n), measured.sigma(z, n)),
     ...others.flatMap((key) => line(QUANTITIES[key].label, QUANTITIES[key].of(masses, z, n))),
   ].join("<br>");
 }
@@ -45,7 +46,7 @@ function magicLines(along, first, last) {
       type: "line",
       [`${along}0`]: number,
       [`${along}1`]: number,
-      [`${across}ref`]: "paper",
+      [`${across}ref`]: `${across} domain`,
       [`${across}0`]: 0,
       [`${across}1`]: 1,
       line: { color: "#777", width: 1, dash: "dot" },
@@ -89,7 +90,7 @@ function drawChart() {
     shapes: [...magicLines("x", 0, right), ...magicLines("y", 0, top)],
     plot_bgcolor: "#dbdbdb",
     showlegend: true,
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "transparent" },
     uirevision: `${top},${right}`,
   });
 }
