@@ -18,7 +18,9 @@ def fit(train: massbench.Masses, context: massbench.Context, members: str = MEMB
     # Imported here, since listing plugins must not load scipy.
     from massbench_plugins.blend.predictor import Blend
 
-    return Blend(train, context)
+    if not context.models:
+        raise massbench.InputError("blend has no member that this split allows: try members=a+b")
+    return Blend(train, context.models)
 
 
 @massbench.hookimpl
@@ -31,6 +33,6 @@ def massbench_models() -> list[massbench.Model]:
             combines=True,
             refits=True,
             takes_learners=False,
-            coverage="wherever a member table is, Z, N ≥ 8",
+            coverage="wherever a member table is, Z, N >= 8",
         )
     ]

@@ -2,44 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from massbench import Context, Floats, InputError, Ints, Masses, in_range
+from massbench import Floats, Masses, Model, in_range, load_dataset, table_entries, tabulate_model
+from massbench_plugins.blend.radial import corrections
+from massbench_plugins.gp.posterior import require_size
 
 FADE = 10
 """Over about this many nuclides past its end, a table's difference from the others dies away."""
 
 
-def tabulate(train: Masses, context: Context) -> tuple[Masses, Floats]:
-    """The members' mean, and their binding energies on its nuclides, one column each."""
-    if not context.models:
-        raise InputError("blend has no member that this split allows: name some with members=a+b")
-    fitted = [
-        (model, model.fit(train, Context(context.seed)))
-        for _, model in sorted(context.models.items())
-    ]
-    z, n = _chart([p for model, p in fitted if not model.refits] or [p for _, p in fitted])
-    values = np.column_stack([getattr(p, "predict", p)(z, n) for _, p in fitted])
-    covered = np.isfinite(values).any(axis=1)
-    chart = Masses(z[covered], n[covered], 0.0)
-    values = complete(chart, values[covered])
-    return Masses(chart.z, chart.n, values.mean(axis=1)), values
+def tabulate(train: Masses, models: Mapping[str, Model]) -> tuple[Masses, Floats]:
+    """The chart that the tables cover, and the members' binding energies on it, a column each."""
+    members = [models[name] for name in sorted(models)]
+    tables = [tabulate_model(member, train) for member in members]
+    bounding = [t for t, member in zip(tables, members, strict=True) if not member.refits]
+    chart = reduce(Masses.updated, bounding or tables)
+    chart = chart.where(in_range(chart.z, chart.n))
+    require_size(int(chart.holds(train.z, train.n).sum()))
+    values = np.column_stack([table.at(chart.z, chart.n) for table in tables])
+
+    editions = np.array([m.edition if _is_radial(m) else 0 for m in members])
+    for year in np.unique(editions[editions > 0]):
+        columns = np.flatnonzero(editions == year)
+        edition = load_dataset(int(year)).masses.measured()
+        fitted = np.column_stack([tables[c].at(edition.z, edition.n) for c in columns])
+        left = edition.binding_energy[:, None] - fitted
+        values[:, columns] -= corrections(edition, left, chart.z, chart.n)
+    return chart, complete(chart, values)
 
 
-def _chart(predictors: list[Any]) -> tuple[Ints, Ints]:
-    """Every nuclide of these tables, in order; without a table, a band past the drip lines."""
-    tables = [p.nuclides() for p in predictors if hasattr(p, "nuclides")]
-    if tables:
-        z, n = np.unique(np.hstack(tables), axis=1)
-    else:
-        z, n = np.indices((121, 301)).reshape(2, -1)
-        band = (z <= 2 * n) & (n <= 2 * z + 40)
-        z, n = z[band], n[band]
-    return z[in_range(z, n)], n[in_range(z, n)]
+def _is_radial(model: Model) -> bool:
+    """Whether it is one of the catalogue's corrected tables, whose recipe is known."""
+    return model.name in table_entries() and model.family == "ws" and model.local_correction
 
 
 def complete(chart: Masses, values: Floats) -> Floats:

@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from massbench import Context, Floats, Ints, Masses, Residuals
+from massbench import Floats, Ints, Masses, Model, Residuals
 from massbench_plugins.blend.members import tabulate
-from massbench_plugins.gp.chart import LAYERS, N, Z, covariates
-from massbench_plugins.gp.kernel import Layer, Term
+from massbench_plugins.blend.structure import layers, with_mirror_symmetry
 from massbench_plugins.gp.posterior import learn
 
 
 class Blend:
     """Binding energies, with the covariance of their errors."""
 
-    def __init__(self, train: Masses, context: Context) -> None:
-        self._mean, values = tabulate(train, context)
-        self._deviations = values - self._mean.binding_energy[:, None]
-        self._train = train
-        self._used = self._mean.holds(train.z, train.n)
+    def __init__(self, train: Masses, models: Mapping[str, Model]) -> None:
+        chart, values = tabulate(train, models)
+        values = with_mirror_symmetry(chart, values)
+        self._mean = Masses(chart.z, chart.n, values.mean(axis=1))
+        self._train, self._used = train, chart.holds(train.z, train.n)
         used = train.where(self._used)
         residual = used.binding_energy - self._mean.at(used.z, used.n)
-        terms = (Term("global", 0.2, {}), Term("local", 0.2, {Z: 10, N: 10}))
-        weights = Layer("weights", terms, covariates, loadings=self._loadings)
-        self._process = learn((*LAYERS, weights), Residuals(used.z, used.n, residual, used.sigma))
-
-    def _loadings(self, z: Ints, n: Ints) -> Floats:
-        return self._deviations[self._mean.index(z, n)]
+        kernel = layers(chart, values, train.holds(chart.z, chart.n))
+        self._process = learn(kernel, Residuals(used.z, used.n, residual, used.sigma))
 
     def _inside(self, z: Ints, n: Ints) -> tuple[Ints, Ints]:
         """Z and N, with those off the chart put out of range, where the process gives NaN."""

@@ -12,9 +12,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from scipy import fft
 
 from massbench import Bools, Floats, Ints
 
@@ -22,7 +23,11 @@ Shape: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]
 """From r², the correlation and its derivative by −r²/2."""
 Axis: TypeAlias = tuple[int, int]
 """A direction on the lattice, as the coefficients of its two coordinates."""
-Columns: TypeAlias = Callable[[Ints, Ints], Floats]
+Field: TypeAlias = Callable[[Ints, Ints], Floats]
+"""A value for each nuclide, or for loadings a row of values."""
+
+STRIP = 2**15
+"""So many elements of a matrix are worked on at a time, to stay in the CPU's cache."""
 
 
 def rough(r2: Floats) -> tuple[Floats, Floats]:
@@ -39,11 +44,15 @@ def smooth(r2: Floats) -> tuple[Floats, Floats]:
     return (1 + r) * decay, 3 * decay
 
 
+def gaussian(r2: Floats) -> tuple[Floats, Floats]:
+    value = np.exp(-np.minimum(r2, 200) / 2)  # Underflow is slow.
+    return value, value
+
+
 @dataclass(frozen=True)
 class Term:
     """A stationary correlation, with the size and the lengths that tuning starts from."""
 
-    name: str
     size: float
     lengths: dict[Axis, float]
     shape: Shape = smooth
@@ -71,18 +80,17 @@ def plain(z: Ints, n: Ints) -> tuple[Ints, Ints]:
 
 
 def ones(z: Ints, n: Ints) -> Floats:
-    return np.ones((len(z), 1))
+    return np.ones(len(z))
 
 
 @dataclass(frozen=True)
 class Layer:
     """Terms that share their coordinates and the way their amplitude varies over the chart."""
 
-    name: str
     terms: tuple[Term, ...]
-    covariates: Columns
+    covariates: tuple[Field, ...] = ()
     coordinates: Callable[[Ints, Ints], tuple[Ints, Ints]] = plain
-    loadings: Columns = ones
+    loadings: Field = ones
 
     def table(self, theta: Floats, du: Ints, dv: Ints) -> tuple[Floats, Floats]:
         """The terms' sum at each offset, and its derivatives by their parameters."""
@@ -91,8 +99,17 @@ class Layer:
         return np.sum([t[0] for t in tables], axis=0), np.vstack([t[1:] for t in tables])
 
 
+Kernel: TypeAlias = list[tuple[Layer, Floats]]
+"""Layers with their parameters."""
+
+
 def split(values: Floats, sizes: Sequence[int]) -> list[Floats]:
     return np.split(values, np.cumsum(sizes)[:-1])
+
+
+def section(rows: Bools, columns: Bools) -> Any:
+    """An index for these rows and columns of a matrix, which copies nothing if that is all."""
+    return np.s_[:, :] if rows.all() and columns.all() else np.ix_(rows, columns)
 
 
 class Placed:
@@ -100,12 +117,14 @@ class Placed:
 
     def __init__(self, layer: Layer, z: Ints, n: Ints) -> None:
         self.layer = layer
-        self.covariates = layer.covariates(z, n)
-        self.loadings = layer.loadings(z, n)
+        self.covariates = np.reshape([g(z, n) for g in layer.covariates], (-1, len(z))).T
+        self.loadings = layer.loadings(z, n).reshape(len(z), -1)
+        self.active: Bools = np.asarray(self.loadings.any(axis=1))
         u, v = layer.coordinates(z, n)
         self._reach = int(np.ptp(v))
-        self._keys = u * (2 * self._reach + 1) + v
-        self.codes = int(np.ptp(self._keys)) + 1
+        keys = u * (2 * self._reach + 1) + v
+        self.keys = keys - keys.min()
+        self.codes = int(self.keys.max()) + 1
 
     @property
     def start(self) -> Floats:
@@ -114,7 +133,7 @@ class Placed:
 
     def code(self, rows: Ints, columns: Ints) -> Ints:
         """The offset between nuclides as one integer, the same for Δ and −Δ."""
-        difference = self._keys[rows] - self._keys[columns]
+        difference: Ints = self.keys[rows] - self.keys[columns]
         return np.abs(difference, out=difference)
 
     def table(self, theta: Floats, codes: Ints) -> tuple[Floats, Floats]:
@@ -129,9 +148,9 @@ class Placed:
 class Prior:
     """The covariance of a list of nuclides, at fixed parameters."""
 
-    def __init__(self, layers: Sequence[Layer], thetas: Sequence[Floats], z: Ints, n: Ints) -> None:
+    def __init__(self, kernel: Kernel, z: Ints, n: Ints) -> None:
         self._layers = []
-        for layer, theta in zip(layers, thetas, strict=True):
+        for layer, theta in kernel:
             placed = Placed(layer, z, n)
             table, _ = placed.table(theta, np.arange(placed.codes))
             self._layers.append((placed, placed.amplitudes(theta), table))
@@ -146,12 +165,27 @@ class Prior:
     def matrix(self, rows: Ints, columns: Ints) -> Floats:
         """The covariance of each of `rows` with each of `columns`."""
         total = np.zeros((len(rows), len(columns)))
-        height = max(1, 2**15 // max(1, len(columns)))  # A strip that stays in the CPU's cache.
         for placed, phi, table in self._layers:
-            right = np.ascontiguousarray(phi[columns].T)
+            across = placed.active[columns]
+            right = columns[across]
+            right_phi = np.ascontiguousarray(phi[right].T)
+            height = 1 + STRIP // (1 + len(right))
             for top in range(0, len(rows), height):
                 strip = rows[top : top + height]
-                values = table.take(placed.code(strip[:, None], columns))
-                values *= np.dot(phi[strip], right)
-                total[top : top + height] += values
+                down = placed.active[strip]
+                values = table.take(placed.code(strip[down, None], right))
+                values *= np.dot(phi[strip[down]], right_phi)
+                total[top : top + height][section(down, across)] += values
+        return total
+
+    def times(self, rows: Ints, columns: Ints, vector: Floats) -> Floats:
+        """`matrix(rows, columns) @ vector`, as a convolution with each layer's table."""
+        total = np.zeros(len(rows))
+        for placed, phi, table in self._layers:
+            size = fft.next_fast_len(2 * len(table), real=True)
+            spectrum = 2 * fft.rfft(table, size).real - table[0]
+            for loading in phi.T:
+                spikes = np.bincount(placed.keys[columns], loading[columns] * vector, size)
+                field = fft.irfft(fft.rfft(spikes) * spectrum, size)
+                total += loading[rows] * field[placed.keys[rows]]
         return total

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,13 @@ from scipy.linalg import lapack
 from scipy.sparse import csr_array
 
 from massbench import Floats, Ints, Residuals
-from massbench_plugins.gp.kernel import Layer, Placed, split
+from massbench_plugins.gp.kernel import Layer, Placed, section, split
+
+BLOCK = 200
+"""Nuclei in a block."""
+
+STEPS = 12
+"""At most so many Newton steps: more change a leave-one-out error by under a keV."""
 
 PRIOR_WIDTH = 1.0
 """Every parameter has a normal prior of this width about its starting value."""
@@ -28,7 +34,7 @@ class Score:
 class Likelihood:
     """The marginal likelihood of residuals, with nuclei in different blocks taken as unrelated."""
 
-    def __init__(self, layers: Sequence[Layer], data: Residuals, block: int) -> None:
+    def __init__(self, layers: Iterable[Layer], data: Residuals, block: int = BLOCK) -> None:
         self._data = data
         self._placed = [Placed(layer, data.z, data.n) for layer in layers]
         self.sizes = [len(placed.start) for placed in self._placed]
@@ -38,8 +44,9 @@ class Likelihood:
         self._offsets = [self._distinct_offsets(placed) for placed in self._placed]
 
     def _distinct_offsets(self, placed: Placed) -> tuple[Ints, list[Ints]]:
-        """The offsets that occur within blocks, and which of them each pair has."""
-        codes = [placed.code(rows[:, None], rows) for rows in self._blocks]
+        """The offsets that occur within blocks, and which of them each active pair has."""
+        active = [rows[placed.active[rows]] for rows in self._blocks]
+        codes = [placed.code(rows[:, None], rows) for rows in active]
         occurs = np.zeros(placed.codes, bool)
         for block in codes:
             occurs[block] = True
@@ -48,20 +55,20 @@ class Likelihood:
 
     def __call__(self, theta: Floats) -> Score:
         layers = [
-            (placed.covariates, placed.amplitudes(part), *placed.table(part, codes), index)
+            (placed, placed.amplitudes(part), *placed.table(part, codes), index)
             for placed, part, (codes, index) in zip(
                 self._placed, split(theta, self.sizes), self._offsets, strict=True
             )
         ]
         value, gradient, information = 0.0, np.zeros(len(theta)), np.zeros((len(theta),) * 2)
         for b, rows in enumerate(self._blocks):
+            shares = [
+                _Share(placed, rows, phi, table, slopes, index[b])
+                for placed, phi, table, slopes, index in layers
+            ]
             matrix = np.diag(self._data.sigma[rows] ** 2)
-            parts = []
-            for covariates, phi, table, slopes, index in layers:
-                outer = np.dot(phi[rows], phi[rows].T.copy())
-                part = outer * table.take(index[b])
-                matrix += part
-                parts.append((covariates[rows], outer, part, slopes, index[b]))
+            for share in shares:
+                matrix[share.section] += share.covariance
             factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
             if failed:
                 return Score(np.inf, gradient, information)
@@ -70,33 +77,46 @@ class Likelihood:
             alpha = inverse @ self._data.residual[rows]
             value += alpha @ self._data.residual[rows] / 2 + np.log(factor.diagonal()).sum()
             weights = inverse - np.outer(alpha, alpha)
-            traces, pulls = zip(*(_derivatives(weights, alpha, *p) for p in parts), strict=True)
-            gradient += np.concatenate(traces) / 2
-            pull = whiten @ np.hstack(pulls)
-            information += pull.T @ pull / 2
+            gradient += np.concatenate([share.traces(weights) for share in shares]) / 2
+            pulls = whiten @ np.hstack([share.pulls(alpha) for share in shares])
+            information += pulls.T @ pulls / 2
         return Score(value, gradient, information)
 
 
-def _derivatives(
-    weights: Floats,
-    alpha: Floats,
-    covariates: Floats,
-    outer: Floats,
-    part: Floats,
-    slopes: Floats,
-    index: Ints,
-) -> tuple[Floats, Floats]:
-    """tr(weights ∂K) and ∂K α, for each parameter of one layer."""
-    size, offsets = len(alpha), slopes.shape[1]
-    by_offset = np.bincount(index.ravel(), (weights * outer).ravel(), offsets)
-    traces = [2 * np.einsum("ij,ij->i", weights, part) @ covariates, slopes @ by_offset]
-    starts = size * np.arange(size + 1)
-    scattered = csr_array(((outer * alpha).ravel(), index.ravel(), starts), (size, offsets))
-    by_slope = covariates * (part @ alpha)[:, None] + part @ (covariates * alpha[:, None])
-    return np.concatenate(traces), np.hstack([by_slope, np.asarray(scattered @ slopes.T)])
+class _Share:
+    """One layer's part K of one block's covariance, and its derivatives ∂K by each parameter."""
+
+    def __init__(
+        self, placed: Placed, rows: Ints, phi: Floats, table: Floats, slopes: Floats, index: Ints
+    ) -> None:
+        self._active, self._slopes, self._index = placed.active[rows], slopes, index.ravel()
+        rows = rows[self._active]
+        self._covariates = placed.covariates[rows]
+        self._outer = np.dot(phi[rows], phi[rows].T.copy())
+        self.section = section(self._active, self._active)
+        self.covariance = self._outer * table.take(index)
+
+    def traces(self, weights: Floats) -> Floats:
+        """tr(weights ∂K)."""
+        weights, offsets = weights[self.section], self._slopes.shape[1]
+        by_row = np.einsum("ij,ij->i", weights, self.covariance)
+        by_offset = np.bincount(self._index, (weights * self._outer).ravel(), offsets)
+        return np.concatenate([2 * by_row @ self._covariates, self._slopes @ by_offset])
+
+    def pulls(self, alpha: Floats) -> Floats:
+        """∂K α, in columns."""
+        g, a = self._covariates, alpha[self._active]
+        by_offset = csr_array(
+            ((self._outer * a).ravel(), self._index, len(a) * np.arange(len(a) + 1)),
+            (len(a), self._slopes.shape[1]),
+        )
+        by_covariate = g * (self.covariance @ a)[:, None] + self.covariance @ (g * a[:, None])
+        pulls = np.zeros((len(alpha), g.shape[1] + len(self._slopes)))
+        pulls[self._active] = np.hstack([by_covariate, np.asarray(by_offset @ self._slopes.T)])
+        return pulls
 
 
-def tune(likelihood: Likelihood, steps: int) -> list[Floats]:
+def tune(likelihood: Likelihood) -> list[Floats]:
     """Each layer's most probable parameters, by damped Newton steps.
 
     The average information (Gilmour, Thompson and Cullis, Biometrics 51, 1440) gets there in
@@ -114,7 +134,7 @@ def tune(likelihood: Likelihood, steps: int) -> list[Floats]:
 
     theta, damping = likelihood.start, 10.0
     best = posterior(theta)
-    for _ in range(steps):
+    for _ in range(STEPS):
         step = -np.linalg.solve(best.information + damping * identity, best.gradient)
         if -step @ best.gradient < 0.5:
             break
