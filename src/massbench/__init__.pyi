@@ -17,7 +17,6 @@ from .api.predict import predict as predict
 from .api.predict import sample as sample
 from .api.report import report as report
 from .api.scaffold import new as new
-from .checks.report import format_checks as format_checks
 from .data.catalogue import table_entries as table_entries
 from .data.datasets import Dataset as Dataset
 from .data.datasets import load_dataset as load_dataset
@@ -37,6 +36,7 @@ from .models.regressor import regressor as regressor
 from .models.table import catalogue_model as catalogue_model
 from .models.table import table as table
 from .models.tabulation import tabulate_model as tabulate_model
+from .output.checks import format_checks as format_checks
 from .output.leaderboard import format_leaderboard as format_leaderboard
 from .output.listing import format_listing as format_listing
 from .output.paper import format_paper as format_paper
