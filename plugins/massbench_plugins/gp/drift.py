@@ -17,10 +17,10 @@ from massbench_plugins.gp.kernel import Kernel, Layer, Term
 
 def drift(z: Ints, n: Ints, roughness: float) -> Kernel:
     """The layers for these training nuclei, whose leave-one-out rms is `roughness`."""
-    known = np.zeros((z.max() + 2, n.max() + 2), bool)
+    known = np.zeros((z.max() + 3, n.max() + 3), bool)
     known[z, n] = True
-    # A hole among the training nuclei is no extrapolation.
-    region = KDTree(np.argwhere(known | binary_closing(known, np.ones((3, 3), bool))))
+    # A hole among the training nuclei, even among even-even ones alone, is no extrapolation.
+    region = KDTree(np.argwhere(known | binary_closing(known, np.ones((5, 5), bool))))
     layers = (
         Layer((Term(0.07, {Z: 20, N: 20}),), loadings=partial(_trend, region)),
         Layer((Term(1.0, {Z: 5, N: 5}),), loadings=partial(_structure, region, roughness)),
