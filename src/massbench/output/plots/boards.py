@@ -93,7 +93,7 @@ def plot_calibration(board: pd.DataFrame, *, top: int = 8) -> Figure:
         }
         legend |= draw_steps(panels[-1], curves, "inside")
         panels[-1].axhline(95, color=GREY, linewidth=0.8, linestyle="--", zorder=0)
-        panels[-1].set_ylim(0, 104)
+        panels[-1].set_ylim(min(panels[-1].get_ylim()[0], 70), 102)
         label(panels[-1], DISTANCE, "Inside the 95% interval (%)", far.name)
     notes = ["Dashed: the share that honest error bars hold. Experimental errors are included."]
     return finish(figure, notes, legend, (" ".join(b.notes) for b in boards))

@@ -24,6 +24,7 @@ from massbench.physics.shells import MAGIC_NUMBERS
 
 Kind = Literal["curve", "joined", "scatter", "measured", "estimated", "new", "remeasured"]
 
+_FEW = 300
 _POINTS: dict[str, dict[str, Any]] = {
     "measured": {"marker": "o", "markersize": 3, "color": "black", "zorder": 4},
     "estimated": {"marker": "o", "markersize": 3.5, "color": GREY, "mfc": "white", "zorder": 3},
@@ -80,7 +81,8 @@ def _draw(axes: Axes, series: Series, index: int) -> Any:
         style = {"linestyle": "none", "elinewidth": 0.8, "mew": 0.6, **_POINTS[series.kind]}
         return axes.errorbar(series.x[known], series.y[known], bars, label=series.name, **style)
     if series.kind == "scatter":
-        style = {"linestyle": "none", "markersize": 2.2, "mew": 0, "alpha": 0.7}
+        size = 2.2 if known.sum() > _FEW else 4.5
+        style = {"linestyle": "none", "markersize": size, "mew": 0, "alpha": 0.7}
         return axes.plot(series.x, series.y, label=series.name, **style, **marker_style(index))[0]
 
     # A nuclide that is missing leaves a gap: no line pretends to a value there.
