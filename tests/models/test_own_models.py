@@ -74,6 +74,14 @@ def test_a_table_is_ranked_with_and_without_learners(cli, files):
     }
 
 
+def test_two_models_of_one_name_are_refused():
+    charts = (
+        massbench.predict(models=name)[["Z", "N", "mass_excess"]] for name in ("dz28", "hfb26")
+    )
+    with pytest.raises(massbench.InputError, match="given twice"):
+        massbench.compare([massbench.table(chart) for chart in charts], "none")
+
+
 def test_a_table_works_as_truth_and_in_predict(cli, files):
     own = "--table mine=bw2.csv:family=HFB --format json"
     rows = cli(f"compare --benchmark distance --learner none --model hfb26 --truth mine {own}").json

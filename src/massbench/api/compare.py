@@ -1,8 +1,6 @@
 """The leaderboards."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -12,15 +10,15 @@ from massbench.api.columns import leaderboard_frame
 from massbench.api.fetch import fetch_for_run
 from massbench.api.gathering import Plugins, Tables, as_list, gather
 from massbench.api.record import run_record
-from massbench.data.catalogue import table_entries
 from massbench.data.datasets import DataSpec
 from massbench.discovery.choosing import choose_learner, choose_model, find, members_of
-from massbench.errors import InputError, PluginError, UnavailableError, describe, require_within
+from massbench.errors import InputError, UnavailableError, describe, require_within
 from massbench.models.interfaces import Learner, Model
-from massbench.progress import log, plugin_output
+from massbench.progress import log
 from massbench.running.schedule import run_jobs
 from massbench.scoring.contest import hold_contest
-from massbench.scoring.trial import Benchmark, Settings, Split, Trial
+from massbench.scoring.posing import pose_trials
+from massbench.scoring.trial import Benchmark, Settings
 
 T = TypeVar("T", Model, Learner, Benchmark)
 
@@ -61,7 +59,9 @@ def compare(
     if isinstance(split, str) and split.lower() == "cv":
         split, names = None, ["cv", *(name for name in names if name != "rms")]
     if fetch:
-        fetch_for_run(_downloads(as_list(models), as_list(learners), names, truth, split, data))
+        wants_truth = truth is None and (not names or "distance" in map(str.lower, names))
+        typed = [*as_list(models), *as_list(learners), *as_list(split), truth, data]
+        fetch_for_run([*typed, "frdm12" * wants_truth], every_table=not as_list(models))
 
     registry, own = gather(tables, plugins)
     asked = [choose_model(registry, spec) for spec in as_list(models)]
@@ -76,16 +76,7 @@ def compare(
     settings = Settings(
         registry.models, split, data, folds, stand_in, side, bound or None, max_distance
     )
-    _warn_of_idle_settings(settings, chosen_benchmarks)
-
-    trials, unposed = {}, {}
-    for benchmark in chosen_benchmarks:
-        try:
-            trials[benchmark.name] = _pose(benchmark, settings, max_uncertainty)
-        except InputError:
-            raise
-        except (Exception, SystemExit) as error:
-            unposed[benchmark.name] = error
+    trials, unposed = pose_trials(chosen_benchmarks, settings, max_uncertainty)
 
     pairs = [(model, learner) for model in chosen_models for learner in chosen_learners]
     run = partial(run_jobs, use_cache=cache, workers=jobs, scheduler=scheduler)
@@ -112,50 +103,10 @@ def _chosen(registered: dict[str, T], named: list[T]) -> list[T]:
     """Those named, each once; or else all that run by default."""
     unique: dict[str, T] = {}
     for item in named:
-        first = unique.setdefault(item.name, item)
-        if first is not item and not (getattr(item, "fingerprint", None) or ":" in item.name):
+        first, mark = unique.setdefault(item.name, item), getattr(item, "fingerprint", None)
+        if first is not item and not (mark and mark == getattr(first, "fingerprint", None)):
             raise InputError(f"the name {item.name!r} is given twice: give each its own")
     return list(unique.values()) or [item for item in registered.values() if item.default]
-
-
-def _downloads(
-    models: list[Any], learners: list[Any], benchmarks: list[str], *specs: Any
-) -> list[str]:
-    """The catalogue names that a run could use: those that the user typed, or every model's."""
-    typed = " ".join(
-        str(s) for s in (*models, *learners, *specs) if isinstance(s, str | int | tuple)
-    )
-    words = re.findall(r"[\w-]+", typed.lower())
-    if specs[0] is None and (not benchmarks or "distance" in map(str.lower, benchmarks)):
-        words.append("frdm12")
-    return [*words, *(f"ame{word}" for word in words), *([] if models else table_entries())]
-
-
-def _warn_of_idle_settings(settings: Settings, benchmarks: list[Benchmark]) -> None:
-    heeded = {"models", *(name for benchmark in benchmarks for name in benchmark.reads)}
-    for name, value in vars(settings).items():
-        if value is not None and name not in heeded:
-            running = ", ".join(benchmark.name for benchmark in benchmarks)
-            log.warning("--%s has no effect on %s", name.replace("_", "-"), running)
-
-
-def _pose(benchmark: Benchmark, settings: Settings, max_uncertainty: float | None) -> Trial:
-    with plugin_output():
-        trial = benchmark.pose(replace(settings, models=dict(settings.models)))
-    if not (isinstance(trial, Trial) and trial.folds and len(trial.test)):
-        raise PluginError("pose must return a massbench.Trial that has test nuclei")
-    if max_uncertainty is None:
-        return trial
-    if not (least := trial.test.sigma.min()) <= max_uncertainty:
-        raise InputError(
-            f"no test nucleus of {benchmark.name} is known to {max_uncertainty:g} MeV: "
-            f"the nearest valid --max-uncertainty is {least:g}"
-        )
-    if trial.test.sigma.max() <= max_uncertainty:
-        return trial
-    folds = [Split(f.train, f.test.where(f.test.sigma <= max_uncertainty)) for f in trial.folds]
-    heading = f"{trial.heading}, if known to {max_uncertainty:g} MeV or better"
-    return replace(trial, heading=heading, folds=tuple(folds))
 
 
 def _unposed_rows(error: BaseException, pairs: list[tuple[Model, Learner]]) -> list[dict[str, Any]]:

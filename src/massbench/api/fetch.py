@@ -1,5 +1,6 @@
 """Download tables and editions."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -23,8 +24,11 @@ def fetch(names: str | int | Sequence[str | int] | None = None) -> pd.DataFrame:
     return _download(chosen or [entry for entry in entries.values() if entry.download])
 
 
-def fetch_for_run(names: Iterable[str]) -> None:
-    """Download those of the names that are downloads. A failure is said, and stops nothing."""
+def fetch_for_run(typed: Iterable[object], every_table: bool) -> None:
+    """Download whatever is named anywhere in these options. A failure stops nothing."""
+    text = " ".join(str(option) for option in typed if isinstance(option, str | int))
+    words = re.findall(r"[\w-]+", text.lower())
+    names = [*words, *(f"ame{word}" for word in words), *(table_entries() if every_table else ())]
     entries = table_entries() | edition_entries()
     result = _download([entries[name] for name in names if name in entries])
     unreachable = result[result["status"] == "unreachable"]

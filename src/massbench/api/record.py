@@ -35,7 +35,7 @@ def run_record(
 ) -> dict[str, Any]:
     """The `run` of a leaderboard."""
     chosen = list({id(component): component for pair in pairs for component in pair}.values())
-    members = [member for component in chosen for member in members_of(registry, component)]
+    members = members_of(registry, *chosen)
     truths = [trial.truth for trial in trials.values() if trial.truth]
     models = [component for component in chosen if isinstance(component, Model)]
     recorded = {key: value for trial in trials.values() for key, value in trial.record.items()}

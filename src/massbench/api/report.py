@@ -19,7 +19,7 @@ from massbench.models.interfaces import Learner
 from massbench.output.report.page import render_report
 from massbench.predictions.source import MassSource
 from massbench.progress import log
-from massbench.running.cache import Arrays, key_for
+from massbench.running.cache import key_for
 from massbench.running.schedule import Job, run_jobs
 
 
@@ -69,12 +69,7 @@ def report(
 def _job(source: MassSource) -> Job:
     components = (source.model, source.learner, *source.members)
     key = key_for(components, "report", source.train.checksum)
-    return Job(partial(_masses, source), key, source.learner.corrects + len(source.members))
-
-
-def _masses(source: MassSource) -> Arrays:
-    whole = source.everywhere()
-    return {name: whole[name] for name in ("Z", "N", "binding_energy", "sigma")}
+    return Job(source.masses_alone, key, source.learner.corrects + len(source.members))
 
 
 def _sources(
@@ -94,6 +89,5 @@ def _sources(
     sources = []
     for model, learner in dict.fromkeys(zip(scored["model"], scored["learner"], strict=True)):
         pair = named[model], correctors[learner]
-        members = {m.name: m for part in pair for m in members_of(registry, part)}
-        sources.append(MassSource(*pair, (*members.values(),), data, use_cache=False))
+        sources.append(MassSource(*pair, members_of(registry, *pair), data, use_cache=False))
     return sources

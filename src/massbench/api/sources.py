@@ -61,8 +61,8 @@ def mass_sources(
         )
         evaluation = load_dataset(str(spec)) if is_edition else None
         model = _as_model(evaluation) if evaluation else choose_model(registry, spec)
-        members = {m.name: m for part in (model, learner) for m in members_of(registry, part)}
-        for needed in (model, *members.values()):
+        members = members_of(registry, model, learner)
+        for needed in (model, *members):
             if not needed.available:
                 raise UnavailableError(f"{needed.name}: {needed.state}. Run: {needed.remedy}")
             if needed.partial:
@@ -72,7 +72,7 @@ def mass_sources(
         sources[model.name] = MassSource(
             model,
             own_learner,
-            (*members.values(),),
+            members,
             data,
             seed,
             options.get("cache", True),

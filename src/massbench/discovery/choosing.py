@@ -43,14 +43,14 @@ def choose_learner(registry: Registry, spec: str | Learner) -> Learner:
     return _choose("learner", spec, registry.learners)
 
 
-def members_of(registry: Registry, component: Component) -> list[Model]:
-    """The models that a component asks for, before a split's rules have dropped any."""
-    if not component.combines:
-        return []
-    plain = {name: model for name, model in registry.models.items() if not model.combines}
-    if (names := member_names(component)) is None:
-        return [model for model in plain.values() if model.available]
-    return list({m.name: m for m in (find("member", name, plain) for name in names)}.values())
+def members_of(registry: Registry, *components: Component) -> list[Model]:
+    """The models that these components ask for, before a split's rules have dropped any."""
+    members: list[Model] = []
+    for component in (component for component in components if component.combines):
+        plain = {name: model for name, model in registry.models.items() if not model.combines}
+        names = member_names(component) or [name for name in plain if plain[name].available]
+        members += [find("member", name, plain) for name in names]
+    return list({member.name: member for member in members}.values())
 
 
 def _choose(kind: str, spec: str, known: Mapping[str, C]) -> C:

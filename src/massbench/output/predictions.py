@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from massbench.output.text import check_format, format_frame, grid, number, prose, records
+from massbench.output.verdict import row_name
 
 _QUANTITIES = {
     "mass_excess": "mass excess",
@@ -66,10 +67,6 @@ def format_export(nuclides: pd.DataFrame, seams: pd.DataFrame, width: int = 100)
     return f"{prose([text], 'table', width)}\n\n{table}"
 
 
-def _label(row: dict[str, Any]) -> str:
-    return str(row["model"] + ("" if row["learner"] == "none" else f" + {row['learner']}"))
-
-
 def _with_error(value: float | None, sigma: float | None) -> str:
     """-76.547(2): three decimals, and more only where the error would round to nothing."""
     if value is None or not sigma:
@@ -90,7 +87,7 @@ def _measured(row: dict[str, Any], name: str) -> str:
 
 def _card(rows: list[dict[str, Any]], format: str) -> str:
     first = rows[0]
-    headers = [f"{first['nuclide']} (Z={first['Z']}, N={first['N']})", *map(_label, rows)]
+    headers = [f"{first['nuclide']} (Z={first['Z']}, N={first['N']})", *map(row_name, rows)]
     cells = [[label, *(_cell(row, name) for row in rows)] for name, label in _QUANTITIES.items()]
     cells.append(["P(bound)", *(number(row["p_bound"], 2) for row in rows)])
     cells.append(["distance", *(number(row["distance"], 0) for row in rows)])
@@ -107,7 +104,7 @@ def _card(rows: list[dict[str, Any]], format: str) -> str:
 def _listing(rows: list[dict[str, Any]], format: str, width: int) -> str:
     columns = {
         "nuclide": [row["nuclide"] for row in rows],
-        "model": [_label(row) for row in rows],
+        "model": [row_name(row) for row in rows],
         "mass excess": [_cell(row, "mass_excess") for row in rows],
         "measured": [_measured(row, "mass_excess") for row in rows],
         "distance": [number(row["distance"], 0) for row in rows],

@@ -1,6 +1,6 @@
 """A model × learner and its training data, or an AME edition: something to take masses from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +26,7 @@ class MassSource:
 
     model: Model
     learner: Learner
-    members: tuple[Model, ...]
+    members: Sequence[Model]
     data: Dataset
     seed: int = 0
     use_cache: bool = True
@@ -51,6 +51,13 @@ class MassSource:
             return surface(fitted, chart.z, chart.n)
 
         return self._cached(compute, "chart")
+
+    def masses_alone(self) -> Surface:
+        """Its whole chart without the differences, and so without their covariances."""
+        with self._fitting() as fitted:
+            chart = whole_chart(fitted)
+            sigma = fitted.sigma(chart.z, chart.n) if fitted.sigma else np.full(len(chart), np.nan)
+        return {"Z": chart.z, "N": chart.n, "binding_energy": chart.binding_energy, "sigma": sigma}
 
     def at(self, z: Ints, n: Ints) -> Surface:
         """The columns for these nuclides, NaN where it has none."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from massbench.models.interfaces import Component, Learner, Model
+from massbench.models.interfaces import Learner, Model
 from massbench.running.cache import key_for
 from massbench.running.schedule import Job
 from massbench.running.workers import Result
@@ -18,13 +18,13 @@ _FITS_IN_A_BLEND = 15
 def hold_contest(
     trials: Mapping[str, Trial],
     pairs: Sequence[tuple[Model, Learner]],
-    members_of: Callable[[Component], list[Model]],
+    members_of: Callable[[Model, Learner], list[Model]],
     seeds: int,
     common: bool,
     run: Callable[[Sequence[Job]], list[Result]],
 ) -> dict[str, Board]:
     """A board for each trial. All rows go to `run` at once, to keep the workers busy."""
-    wanted = [list({m.name: m for c in pair for m in members_of(c)}.values()) for pair in pairs]
+    wanted = [members_of(*pair) for pair in pairs]
     entrants = {
         name: [enter(*pair, members, trial) for pair, members in zip(pairs, wanted, strict=True)]
         for name, trial in trials.items()
