@@ -12,7 +12,8 @@ def pose_trials(
 ) -> tuple[dict[str, Trial], dict[str, BaseException]]:
     """The trials by name, and the error of each benchmark that failed. Bad input stops them all."""
     _warn_of_idle_settings(settings, benchmarks)
-    trials, unposed = {}, {}
+    trials: dict[str, Trial] = {}
+    unposed: dict[str, BaseException] = {}
     for benchmark in benchmarks:
         try:
             trials[benchmark.name] = _pose(benchmark, settings, max_uncertainty)
