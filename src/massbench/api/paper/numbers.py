@@ -97,12 +97,12 @@ def _fits(study: Study) -> Iterator[Row]:
     yield exact("testing nuclei", "71", rest)
     yield exact("BW2 rms, learning", "1.621", rms(bw2[learning]), size)
     yield exact("BW2 rms, testing", "1.804", rms(bw2[~learning]), rest)
-    yield exact("BW2 within 2 MeV", "1945", (abs(bw2[learning]) <= CLOSE).sum(), size)
+    yield exact("BW2 within 2 MeV", "1945", int((abs(bw2[learning]) <= CLOSE).sum()), size)
     yield seeded("XGBoost rms, all", "0.498", rms_by_seed(xgboost), size + rest)
     yield seeded("XGBoost rms, learning", "0.480", rms_by_seed(xgboost[:, learning]), size)
     yield seeded("XGBoost rms, testing", "0.908", rms_by_seed(xgboost[:, ~learning]), rest)
     close = (abs(xgboost[:, learning]) <= CLOSE).sum(axis=1)
-    yield seeded("XGBoost within 2 MeV", "2382", close, size)
+    yield seeded("XGBoost within 2 MeV", "2382", close.astype(np.float64), size)
 
 
 def _tables(study: Study) -> Iterator[Row]:
@@ -132,7 +132,7 @@ def _tables(study: Study) -> Iterator[Row]:
 def _extrapolation(study: Study) -> Iterator[Row]:
     _, bw2, xgboost = study.rms_by_distance()
     size, lower = len(study.far.test), (xgboost < bw2).sum(axis=1)
-    steps = seeded("steps XGBoost* < BW2*", "30", lower, size)
+    steps = seeded("steps XGBoost* < BW2*", "30", lower.astype(np.float64), size)
     steps["note"] = f"below at every step with {(lower == len(bw2)).sum()} of {len(lower)} seeds"
     gap = _summary("BW2* less XGBoost* rms", "about 1", (bw2 - xgboost).mean(axis=1), size)
     gap |= _verdict(round(gap["low"]) == round(gap["high"]) == 1)
