@@ -40,6 +40,10 @@ def terms(z: Ints, n: Ints) -> Floats:
 class BW2:
     coefficients: Floats
 
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {f"p{i}": value for i, value in enumerate(self.coefficients.tolist(), 1)}
+
     def predict(self, z: Ints, n: Ints) -> Floats:
         values, inside = np.full(len(z), np.nan), massbench.in_range(z, n)
         values[inside] = (terms(z[inside], n[inside]) * self.coefficients).sum(axis=1)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from pathlib import Path
+from traceback import extract_tb
 
 
 class MassbenchError(Exception):
@@ -51,3 +53,14 @@ def describe(error: BaseException) -> str:
     if isinstance(error, MassbenchError):
         return text
     return f"{type(error).__name__}: {text}".removesuffix(": ")
+
+
+def blame(error: BaseException) -> str:
+    """The same, with the line of the plugin's file at which it arose."""
+    core, frames = Path(__file__).parent, extract_tb(error.__traceback__)
+    inside = [i for i, frame in enumerate(frames) if core in Path(frame.filename).parents]
+    called = frames[inside[-1] + 1 :] if inside else []
+    own = [frame for frame in called if frame.filename == called[0].filename]
+    if isinstance(error, MassbenchError) or not own:
+        return describe(error)
+    return f"{describe(error)} ({Path(own[-1].filename).name}, line {own[-1].lineno})"

@@ -33,7 +33,9 @@ FAULTS = {
     "wrong type": (model("pass").replace("massbench.Model", ""), "massbench.Model belongs"),
     "used name": (model("return train.at", "BW2"), "'BW2' is taken"),
     "edition's name": (model("return train.at", "ame2020"), "is taken"),
-    "raises": (model("raise KeyError('oops')"), "KeyError: 'oops'"),
+    "raises": (model("raise KeyError('oops')"), "KeyError: 'oops' (mine.py, line 5)"),
+    "negative": (model("return lambda z, n: -8.0 * (z + n)"), "positive and in MeV"),
+    "keV": (model("return lambda z, n: 8000.0 * (z + n)"), "positive and in MeV"),
     "exits": (model("raise SystemExit(3)"), "SystemExit"),
     "no predictor": (model("pass"), "fit returned NoneType"),
     "column": (model("return lambda z, n: np.ones((len(z), 1))"), "shape"),
@@ -61,7 +63,7 @@ def test_no_plugin_can_alter_what_another_sees(cli):
     print("chatter")
     def predict(z, n):
         z += 1
-        return 8.0 * z
+        return 8.0 * (z + n)
     return predict"""
     Path("mine.py").write_text(model(vandal))
     result = cli(f"{COMPARE} --model mine --model bw2 --no-cache")
@@ -79,7 +81,7 @@ def test_list_shows_a_broken_plugin(cli):
 def test_an_edit_is_seen_at_once(cli):
     means = []
     for value in (1, 2):
-        Path("mine.py").write_text(model(f"return lambda z, n: np.full(len(z), {value}.0)"))
+        Path("mine.py").write_text(model(f"return lambda z, n: 8.0 * (z + n) + {value}"))
         means.append(cli(f"{COMPARE} --model mine").json["rows"][0]["mean_error"])
     assert means[1] - means[0] == pytest.approx(1)
 

@@ -104,10 +104,77 @@ def test_experiment_is_never_scored_as_a_model(cli):
     measured[["Z", "N", "mass_excess"]].to_csv("mine.csv", index=False)
     result = cli("compare --table mine.csv")
     assert (result.status, result.out) == (2, "")
-    assert "within 10 keV of experiment" in result.err
-    assert "measured after 2016" in cli("compare --table mine.csv:edition=2016").err
+    assert "within 5 keV of experiment" in result.err
+    assert "measured after AME2016" in cli("compare --table mine.csv:edition=2016").err
     board = massbench.compare("bw2", "none", ["rms", "cv"], tables="mine.csv:edition=2020")
     assert board.dropna(subset="rank").model.tolist() == ["bw2", "bw2"]
+
+
+@pytest.mark.parametrize("edition", [None, 2012])
+@pytest.mark.parametrize("disguise", ["rounded", "light nuclei", "newest nuclei"])
+def test_experiment_is_found_in_disguise(disguise, edition):
+    chart = massbench.predict(models="hfb26")
+    newest = massbench.time_split("paper").test.holds(chart.Z.to_numpy(), chart.N.to_numpy())
+    copies = {
+        "rounded": chart.measured_mass_excess.round(1),
+        "light nuclei": chart.measured_mass_excess.where(chart.Z < 45),
+        "newest nuclei": chart.measured_mass_excess.where(newest),
+    }[disguise]
+    table = chart[["Z", "N"]].assign(mass_excess=copies.fillna(chart.mass_excess))
+    with pytest.raises(massbench.InputError, match="keV of experiment"):
+        massbench.table(table, edition=edition)
+
+
+def test_the_most_accurate_tables_are_not_taken_for_experiment(downloads):
+    for name, entry in massbench.table_entries().items():
+        chart = massbench.predict(models=name)[["Z", "N", "mass_excess"]]
+        assert not massbench.table(chart, edition=entry.edition).local_correction
+
+
+def test_a_copy_of_the_truth_has_no_rank():
+    copy = massbench.predict(models="frdm95")[["Z", "N", "mass_excess"]].round(1)
+    board = massbench.compare("bw2", "none", "distance", tables=copy).set_index("model")
+    assert board["rank"].notna().to_dict() == {"bw2": True, "table": False}
+    assert "copy of the truth" in board.note["table"]
+
+
+def test_a_tables_own_error_bars_are_scored():
+    chart = massbench.predict(models="dz28")[["Z", "N", "mass_excess"]].assign(error=6.0)
+    model = massbench.table(chart, sigma="error", sigma_unit="MeV")
+    assert massbench.predict("132Sn", model).sigma[0] == 6
+    assert massbench.compare(model, "none", "rms").coverage_95[0] == 1
+
+
+def test_an_unstated_uncertainty_is_not_a_small_one(cli):
+    Path("new.csv").write_text("nuclide,ME (keV),err\n136Sn,-56320,20\n137Sn,-50390,\n")
+    board = massbench.compare("dz28", "none", "rms", split="2020:new.csv", max_uncertainty=0.1)
+    assert board.n_test[0] == 1
+    assert massbench.measurements("new.csv").sigma.isna().tolist() == [False, True]
+
+
+def test_a_formula_gets_the_numbers_that_it_names_and_reports_its_fit():
+    def by_mass_number(A, Z, scale=7.0, power=1.0):
+        return scale * A**power
+
+    models = [massbench.formula("zn", power_law), massbench.formula("az", by_mass_number)]
+    first, second = massbench.compare(models, "none", "rms", jobs=1).parameters
+    assert first == pytest.approx(second)
+    assert first.keys() == {"scale", "power"}
+    with pytest.raises(massbench.InputError, match="cannot be refitted"):
+        massbench.formula("packed", lambda z, n, p=(8.0, 1.0): p[0] * (z + n))
+
+
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        (lambda: massbench.table({"Z": [8]}), "a DataFrame"),
+        (lambda: massbench.compare(power_law), "massbench.formula"),
+        (lambda: massbench.compare("bw2", object()), "massbench.regressor"),
+    ],
+)
+def test_the_wrong_kind_of_object_gets_advice(call, advice):
+    with pytest.raises(massbench.InputError, match=advice):
+        call()
 
 
 def test_a_mistyped_measurement_is_named(cli):

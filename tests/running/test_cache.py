@@ -101,7 +101,7 @@ def test_an_interrupt_loses_only_the_row_under_way(computed):
 
 
 def test_the_size_is_bounded_and_clearing_spares_downloads(computed, monkeypatch, fresh_cache, cli):
-    computed("bw2")
+    computed("ws-rbf")
     monkeypatch.setattr(cache, "SIZE_LIMIT", cache.entries()[0][1] * 2)
     computed(["dz28", "hfb26", "frdm95"])
     assert massbench.cache_info().results[0] == 2

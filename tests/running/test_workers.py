@@ -85,7 +85,7 @@ def test_a_dask_cluster_runs_users_tables_and_plugins(own):
     from distributed import LocalCluster
 
     def where(train, context):
-        return lambda z, n: 0.0 * z + os.getpid()
+        return lambda z, n: 8.0 * (z + n) + os.getpid() / 1e6
 
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     options |= {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}, "host": "127.0.0.1"}

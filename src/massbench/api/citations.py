@@ -6,7 +6,7 @@ import pandas as pd
 
 from massbench.api.gathering import Plugins, as_list, gather
 from massbench.data.catalogue import edition_entries
-from massbench.discovery.choosing import choose_model, members_of
+from massbench.discovery.choosing import choose_learner, choose_model, members_of
 from massbench.errors import InputError
 
 
@@ -27,7 +27,9 @@ def citations(
         for name in as_list(used) or [*registry.models, *editions]:
             if edition := editions.get(name.lower()):
                 entries.append(edition.reference.bibtex(edition.name))
+            elif registry.is_taken("learner", name):
+                entries.append(choose_learner(registry, name).bibtex)
             else:
                 model = choose_model(registry, name)
                 entries += [m.bibtex for m in (model, *members_of(registry, model)) if m.bibtex]
-    return "".join(f"{entry}\n\n" for entry in dict.fromkeys(entries)).removesuffix("\n")
+    return "".join(f"{entry}\n\n" for entry in dict.fromkeys(entries) if entry).removesuffix("\n")

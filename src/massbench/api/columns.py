@@ -21,6 +21,7 @@ LEADERBOARD = {
     **dict.fromkeys(("model_error", "chi2", "interval_score", "rms_loo"), _NUMBER),
     **dict.fromkeys(("n_sn", "n_s2n", "n_qalpha"), _COUNT),
     **dict.fromkeys(("rms_sn", "rms_s2n", "rms_qalpha"), _NUMBER),
+    "parameters": _TEXT,
     "by_distance": _TEXT,
 }
 

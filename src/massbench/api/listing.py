@@ -66,5 +66,7 @@ def _rows(registry: Registry) -> Iterator[dict[str, str]]:
 def measurements(data: DataSpec | None = None) -> pd.DataFrame:
     """The masses of an edition (AME2020 by default) or a file, with estimates flagged."""
     masses = load_dataset(data).masses
-    columns = mass_columns(masses.z, masses.n, masses.binding_energy, masses.sigma)
+    columns = mass_columns(
+        masses.z, masses.n, masses.binding_energy, masses.sigma_at(masses.z, masses.n)
+    )
     return pd.DataFrame(columns | {"estimated": masses.estimated})

@@ -13,6 +13,7 @@ from massbench.api.sources import SourceOptions, mass_sources, one_source, sourc
 from massbench.data.reading import read_nuclides
 from massbench.errors import InputError, require_within
 from massbench.models.interfaces import Model
+from massbench.physics.arrays import Ints
 from massbench.physics.energies import to_mass_excess
 from massbench.physics.masses import MAX_N, MAX_Z
 from massbench.physics.nuclides import element_number, nuclide_name, parse_nuclide
@@ -29,7 +30,7 @@ _NAMED_IN_A_MESSAGE = 8
 
 
 def predict(
-    nuclides: Nuclide | Sequence[Nuclide] | None = None,
+    nuclides: Nuclide | Sequence[Nuclide] | pd.DataFrame | None = None,
     models: Models = None,
     *,
     chain: str | None = None,
@@ -106,8 +107,9 @@ def sample(
     return result
 
 
-def parse_chain(text: str) -> tuple[str, int]:
+def parse_chain(chain: str | int) -> tuple[str, int]:
     """The column that is constant along a chain, and its value: `Sn` gives ("Z", 50)."""
+    text = f"Z={chain}" if str(chain).isdecimal() else str(chain)
     if match := re.fullmatch(r"\s*([ZNA])\s*=\s*(\d+)\s*", text, re.IGNORECASE):
         return match[1].upper(), int(match[2])
     if any(character.isdigit() for character in text):
@@ -120,8 +122,12 @@ def _element(text: str) -> int:
 
 
 def _nuclides(
-    nuclides: Nuclide | Sequence[Nuclide] | None, file: str | Path | None
-) -> "np.ndarray[tuple[int, ...], np.dtype[np.int64]]":
+    nuclides: Nuclide | Sequence[Nuclide] | pd.DataFrame | None, file: str | Path | None
+) -> Ints:
+    if isinstance(nuclides, pd.DataFrame):
+        if not {"Z", "N"} <= set(nuclides.columns):
+            raise InputError("a DataFrame of nuclides needs the columns Z and N")
+        nuclides = nuclides[["Z", "N"]].to_numpy().tolist()
     items = as_list(nuclides)
     if len(items) == 2 and all(isinstance(item, int | np.integer) for item in items):
         items = [items]

@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict, Unpack
 
-import numpy as np
-
 from massbench.api.gathering import Plugins, Tables, as_list, gather
 from massbench.api.record import provenance
 from massbench.data.catalogue import edition_entries
 from massbench.data.datasets import Dataset, DataSpec, load_dataset
 from massbench.discovery.choosing import choose_learner, choose_model, members_of
 from massbench.errors import InputError, UnavailableError, require_within, unknown
-from massbench.models.interfaces import Context, Learner, Model
-from massbench.models.table import Lookup
-from massbench.physics.arrays import Floats, Ints
-from massbench.physics.masses import Masses
+from massbench.models.interfaces import Learner, Model
+from massbench.models.table import UncertainLookup
 from massbench.predictions.source import MassSource
 from massbench.progress import log
 
@@ -30,16 +26,6 @@ class SourceOptions(TypedDict, total=False):
     plugins: Plugins
     seed: int
     cache: bool
-
-
-class _Evaluation(Lookup):
-    """An edition's own values, with their experimental uncertainties."""
-
-    def __call__(self, train: Masses, context: Context) -> Lookup:
-        return self
-
-    def sigma(self, z: Ints, n: Ints) -> Floats:
-        return np.append(self.masses.sigma, np.nan)[self.masses.index(z, n)]
 
 
 def mass_sources(
@@ -103,7 +89,7 @@ def source_record(sources: Sequence[MassSource]) -> dict[str, Any]:
 def _as_model(evaluation: Dataset) -> Model:
     return Model(
         evaluation.label.lower(),
-        _Evaluation(evaluation.masses),
+        UncertainLookup(evaluation.masses),
         fingerprint=evaluation.checksum,
         takes_learners=False,
     )

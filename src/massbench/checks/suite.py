@@ -1,15 +1,13 @@
 """Which rules apply to what, and running them so that a fault in one costs no other."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from traceback import extract_tb
 
 from threadpoolctl import threadpool_limits
 
 from massbench.checks import code, tables
 from massbench.checks.findings import Finding
 from massbench.checks.subject import Subject
-from massbench.errors import UnavailableError, describe
+from massbench.errors import UnavailableError, blame
 from massbench.models.interfaces import Model
 from massbench.progress import plugin_output
 
@@ -39,7 +37,7 @@ def _mass_rules(subject: Subject, model: Model) -> Iterator[tuple[str, Finding]]
     try:
         masses = subject.masses()
     except Exception as error:
-        yield "coverage", Finding("failed", f"it must predict its whole chart: {describe(error)}")
+        yield "coverage", Finding("failed", f"it must predict its whole chart: {blame(error)}")
         return
     is_table = subject.fitted.nuclides and not (model.refits or model.combines)
     for rule in tables.TABLE_RULES if is_table else tables.MODEL_RULES:
@@ -72,13 +70,4 @@ def _tried(rule: code.Rule, subject: Subject) -> tuple[str, Finding]:
     except (Exception, SystemExit) as error:
         # A rule's docstring states it.
         stated = (rule.__doc__ or "").replace("`", "")
-        return rule.__name__, Finding("failed", f"{stated} But: {describe(error)}{_place(error)}")
-
-
-def _place(error: BaseException) -> str:
-    """The deepest line in the plugin's own file, which is the one that massbench called last."""
-    core, frames = Path(__file__).parents[1], extract_tb(error.__traceback__)
-    inside = [i for i, frame in enumerate(frames) if core in Path(frame.filename).parents]
-    called = frames[inside[-1] + 1 :]
-    own = [frame for frame in called if frame.filename == called[0].filename]
-    return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+        return rule.__name__, Finding("failed", f"{stated} But: {blame(error)}")

@@ -11,10 +11,11 @@ from typing import Annotated
 
 import typer
 
-from massbench.cli import check, compare, new, paper, plot, predict, report, tables
+from massbench.cli import check, compare, new, paper, plot, predict, report, shared, tables
 from massbench.errors import InputError, MassbenchError
 
 app = typer.Typer(
+    cls=shared.Commands,
     help="Compare nuclear mass models, and predict masses with error bars. Energies are in MeV.",
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 app = typer.Typer(
+    cls=shared.Commands,
     help="Draw a figure to a PNG, PDF or SVG file.",
     rich_markup_mode=None,
     subcommand_metavar="KIND ...",

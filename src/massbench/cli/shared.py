@@ -5,8 +5,24 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+
+from massbench.errors import InputError
 
 WIDTH = 100
+
+
+class Commands(TyperGroup):
+    """Refuses a second value for an option that takes one, where the parser would keep the last."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        typed = [argument.partition("=")[0] for argument in rest]
+        for option in command.params if command else ():
+            single = option.opts[0].startswith("--") and not option.multiple
+            if single and not getattr(option, "is_flag", False) and typed.count(option.opts[0]) > 1:
+                raise InputError(f"{name} takes one {option.opts[0]}: run it once for each")
+        return name, command, rest
 
 
 def _known_format(name: str) -> str:

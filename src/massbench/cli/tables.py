@@ -35,7 +35,10 @@ def cite(
     plugin: shared.Plugins = None,
 ) -> None:
     """Print BibTeX for models and editions. For those of one run, give that run --bibtex."""
-    shared.show(massbench.citations(names, plugins=plugin).rstrip())
+    entries = massbench.citations(names, plugins=plugin)
+    if not entries:
+        log.warning("no BibTeX is held for that: see the references in massbench list")
+    shared.show(entries.rstrip())
 
 
 def cache(

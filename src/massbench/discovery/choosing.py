@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from massbench.discovery.registry import Registry
-from massbench.errors import unknown
+from massbench.errors import InputError, unknown
 from massbench.models.interfaces import Component, Learner, Model
 from massbench.models.parameters import configure, member_names
 from massbench.models.regressor import import_regressor
@@ -27,6 +27,11 @@ def choose_model(registry: Registry, spec: str | Model) -> Model:
     """The model for `name` or `name:key=value,...`."""
     if isinstance(spec, Model):
         model = replace(spec, family=(spec.family or spec.name).lower())
+    elif not isinstance(spec, str):
+        raise InputError(
+            f"a model is a name or a Model, not a {type(spec).__name__}: "
+            "make one with massbench.formula or massbench.table"
+        )
     else:
         model = _choose("model", spec, registry.models)
     members_of(registry, model)
@@ -37,6 +42,11 @@ def choose_learner(registry: Registry, spec: str | Learner) -> Learner:
     """The learner for a name or a regressor's import path, either with `:key=value,...`."""
     if isinstance(spec, Learner):
         return spec
+    if not isinstance(spec, str):
+        raise InputError(
+            f"a learner is a name or a Learner, not a {type(spec).__name__}: "
+            "make one with massbench.regressor(name, its class, **parameters)"
+        )
     name, _, options = spec.partition(":")
     if "." in name and not registry.is_taken("learner", name):
         return import_regressor(name, parse_options(options), label=spec)

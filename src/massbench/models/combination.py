@@ -5,11 +5,28 @@ from functools import partial
 
 import numpy as np
 
-from massbench.errors import InputError
+from massbench.errors import InputError, PluginError
 from massbench.models.guard import Fitted, fit_guarded
 from massbench.models.interfaces import Function, Learner, Model, Residuals
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.masses import Masses, in_range
+
+_BINDING_PER_NUCLEON = (4, 12)  # MeV: far either side of nature's 8
+
+
+def fit_model(model: Model, train: Masses, seed: int = 0, members: Iterable[Model] = ()) -> Fitted:
+    """Fit a model, and refuse one whose values cannot be binding energies in MeV."""
+    fitted = fit_guarded(model, train, seed, members)
+    some = slice(None, None, max(len(train) // 50, 1))
+    z, n = train.z[some], train.n[some]
+    each = fitted.predict(z, n) / (z + n)
+    low, high = _BINDING_PER_NUCLEON
+    if np.isfinite(each).any() and not low < (typical := np.nanmedian(each)) < high:
+        raise PluginError(
+            f"{model.name} gives {typical:.3g} for each nucleon where nature gives about 8: "
+            "it must return the total binding energy, positive and in MeV"
+        )
+    return fitted
 
 
 def correct(
@@ -51,4 +68,5 @@ def correct(
         sample=learned.sample,
         leave_one_out=leave_one_out if learned.leave_one_out else None,
         nuclides=model.nuclides,
+        parameters=model.parameters,
     )

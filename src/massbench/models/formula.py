@@ -1,5 +1,6 @@
 """Models that are formulas, refitted to each training set."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +24,9 @@ class Formula:
     def predict(self, z: Ints, n: Ints) -> Floats:
         values, inside = np.full(len(z), np.nan), in_range(z, n)
         if inside.any():
-            result = np.asarray(self.function(z[inside], n[inside], **self.parameters))
+            result = np.asarray(
+                self.function(*self._arguments(z[inside], n[inside]), **self.parameters)
+            )
             if result.shape != (inside.sum(),) or result.dtype.kind not in "fiu":
                 raise PluginError(
                     f"the formula must return one real number for each of {inside.sum()} "
@@ -31,6 +34,12 @@ class Formula:
                 )
             values[inside] = result
         return values
+
+    def _arguments(self, z: Ints, n: Ints) -> list[Ints]:
+        """Z and N, or whichever two of Z, N and A the function names."""
+        known = {"z": z, "n": n, "a": z + n}
+        names = [name.lower() for name in inspect.signature(self.function).parameters][:2]
+        return [known[name] for name in names] if len(known.keys() & names) == 2 else [z, n]
 
 
 def formula(
@@ -44,6 +53,11 @@ def formula(
     """
     numbers = {k: v for k, v in defaults(function).items() if _is_number(v)}
     start = {key: float(value) for key, value in numbers.items()} if refit else {}
+    for key, value in defaults(function).items():
+        if refit and not start and isinstance(value, tuple | list | np.ndarray):
+            raise InputError(
+                f"{name}: {key} cannot be refitted: give each number a keyword, or set refit=False"
+            )
 
     def fit(train: Masses, context: Context) -> Formula:
         return Formula(function, _least_squares(function, start, train) if start else {})

@@ -1,6 +1,6 @@
 """The fence around a plugin's predictor: it gets copies, and what it returns is checked."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from types import SimpleNamespace
@@ -24,6 +24,7 @@ class Fitted:
     sample: Callable[[Ints, Ints, int, np.random.Generator], Floats] | None = None
     leave_one_out: Callable[[], Floats] | None = None
     nuclides: Callable[[], tuple[Ints, Ints]] | None = None
+    parameters: Mapping[str, float] | None = None
 
 
 def fit_guarded(
@@ -56,7 +57,13 @@ def fit_guarded(
         sample=offered("sample", lambda z, n, count, rng: (count, len(z))),
         leave_one_out=offered("leave_one_out", lambda: (rows,)),
         nuclides=getattr(predictor, "nuclides", None),
+        parameters=_numbers(getattr(predictor, "parameters", None)),
     )
+
+
+def _numbers(parameters: object) -> dict[str, float]:
+    pairs = parameters.items() if isinstance(parameters, Mapping) else ()
+    return {str(k): float(v) for k, v in pairs if isinstance(v, int | float) and np.isfinite(v)}
 
 
 def _fit_member(model: Model, train: Masses, context: Context) -> SimpleNamespace:

@@ -9,12 +9,13 @@ import pandas as pd
 
 from massbench.data.catalogue import Entry
 from massbench.data.comparison import copies_of_experiment
-from massbench.data.datasets import known_by, load_dataset
+from massbench.data.datasets import DEFAULT_EDITION, known_by, load_dataset
 from massbench.data.reading import LAYOUT_KEYS, Layout, read_masses
 from massbench.data.store import Holding, locate
 from massbench.errors import InputError, unknown
 from massbench.models.interfaces import Context, Model
 from massbench.models.parameters import literal
+from massbench.options import split_file_options
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.masses import Masses
 from massbench.progress import log
@@ -29,13 +30,20 @@ class Lookup:
     masses: Masses
 
     def __call__(self, train: Masses, context: Context) -> "Lookup":
-        return Lookup(self.masses)
+        return type(self)(self.masses)
 
     def predict(self, z: Ints, n: Ints) -> Floats:
         return self.masses.at(z, n)
 
     def nuclides(self) -> tuple[Ints, Ints]:
         return self.masses.z, self.masses.n
+
+
+class UncertainLookup(Lookup):
+    """A table with error bars."""
+
+    def sigma(self, z: Ints, n: Ints) -> Floats:
+        return self.masses.sigma_at(z, n)
 
 
 @dataclass(frozen=True)
@@ -81,6 +89,11 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
     Options are `family`, `edition` (the AME year that it was fitted to), `local_correction`,
     `reference`, and any that say how to read it, such as `z=1, n=2, mass_excess=15, unit="keV"`.
     """
+    if isinstance(source, str):
+        source, typed = split_file_options(source)
+        options = typed | options
+    elif not isinstance(source, Path | pd.DataFrame):
+        raise InputError(f"a table is a path or a DataFrame, not a {type(source).__name__}")
     stated = {key.lower(): str(value) for key, value in options.items() if value is not None}
     about = ("family", "edition", "local_correction", "reference")
     for key in stated.keys() - {*about, *LAYOUT_KEYS}:
@@ -102,7 +115,7 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
     log.info("%s", reading.summary)
     return Model(
         name,
-        Lookup(masses),
+        UncertainLookup(masses) if masses.sigma.any() else Lookup(masses),
         reference=reference,
         fingerprint=masses.checksum,
         family=family,
@@ -116,11 +129,12 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
 def _holds_its_edition(name: str, masses: Masses, edition: int | None) -> bool:
     """Whether it reproduces the measurements that it was trained on. Others it must not."""
     measured = load_dataset().masses.measured()
-    if not (cause := copies_of_experiment(masses, measured)):
-        return False
-    if edition is None:
-        raise InputError(f"{name}: {cause}. If it was trained on them, add edition=YEAR")
-    later = measured.where(~known_by(edition).masses.measured().holds(measured.z, measured.n))
+    copies = copies_of_experiment(masses, measured)
+    if copies and edition is None:
+        raise InputError(f"{name}: {copies}. If it was trained on them, add edition=YEAR")
+    year = edition or DEFAULT_EDITION - 1
+    older = known_by(year)
+    later = measured.where(~older.masses.measured().holds(measured.z, measured.n))
     if cause := copies_of_experiment(masses, later):
-        raise InputError(f"{name}, on the nuclei measured after {edition}: {cause}")
-    return True
+        raise InputError(f"{name}, on the nuclei measured after {older.label}: {cause}")
+    return bool(copies)

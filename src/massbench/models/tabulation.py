@@ -1,6 +1,7 @@
 """A fitted model's masses over its whole chart."""
 
-from massbench.models.guard import Fitted, fit_guarded
+from massbench.models.combination import fit_model
+from massbench.models.guard import Fitted
 from massbench.models.interfaces import Model
 from massbench.physics.chart import formula_chart
 from massbench.physics.masses import Masses
@@ -14,4 +15,4 @@ def whole_chart(fitted: Fitted) -> Masses:
 
 def tabulate_model(model: Model, train: Masses) -> Masses:
     """Fit the model to `train`, and give its masses for its whole chart."""
-    return whole_chart(fit_guarded(model, train))
+    return whole_chart(fit_model(model, train))

@@ -65,7 +65,9 @@ def format_leaderboard(
     """
     format = check_format(format)
     if format in ("csv", "json"):
-        return format_frame(frame.drop(columns="by_distance") if format == "csv" else frame, format)
+        return format_frame(
+            frame.drop(columns=["parameters", "by_distance"]) if format == "csv" else frame, format
+        )
     run, rows = frame.attrs["run"], records(frame)
     names = _short_names(rows) if format == "table" else {}
     standard = list(frame.columns)[: list(frame.columns).index("by_distance") + 1]

@@ -18,9 +18,8 @@ def verdict(rows: list[dict[str, Any]], about: dict[str, Any]) -> Iterator[str]:
     """Who wins and by how much, on which nuclei, and how that stands against the evaluators."""
     ranked = [row for row in rows if row["rank"]]
     if not ranked:
-        yield "No row can be ranked." + " --common ranks rows on the nuclei they share." * bool(
-            rows
-        )
+        partial = any(row["n_test"] < about["n_test"] for row in rows)
+        yield "No row can be ranked." + " --common ranks rows on the nuclei they share." * partial
         return
     leader, *rest = ranked
     count, total = about["n_ranked"], about["n_test"]
@@ -47,6 +46,7 @@ def verdict(rows: list[dict[str, Any]], about: dict[str, Any]) -> Iterator[str]:
 def remarks(board: list[dict[str, Any]], names: dict[str, str]) -> Iterator[str]:
     """Why rows are unranked, skipped or failed: each reason once, with those it applies to."""
     scored = {row["model"] for row in board if row["status"] == "ok"}
+    ranked = {row["model"] for row in board if row["rank"]}
     said: list[tuple[str, str]] = []
     for row in (row for row in board if row["note"]):
         model, learner = (names.get(name, name) for name in (row["model"], row["learner"]))
@@ -55,6 +55,8 @@ def remarks(board: list[dict[str, Any]], names: dict[str, str]) -> Iterator[str]
         elif row["status"] == "skipped" and row["model"] not in scored:
             said.append((model, f"skipped, {row['note']}"))
         elif row["status"] == "ok":
+            if not row["rank"] and row["model"] in ranked:
+                model = f"{model} + {learner}"
             first, *others = row["note"].split("; ")
             if first.startswith("covers "):
                 first = "covers too few of the test nuclei"

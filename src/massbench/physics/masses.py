@@ -94,6 +94,12 @@ class Masses:
         """The binding energy of each nuclide, NaN where it is not here."""
         return np.append(self.binding_energy, np.nan)[self.index(z, n)]
 
+    def sigma_at(self, z: Ints, n: Ints) -> Floats:
+        """The uncertainty of each nuclide, NaN where it is not here or none was given."""
+        exact = (self.z == 6) & (self.n == 6)  # carbon-12 defines the unit
+        given = np.where((self.sigma > 0) | exact, self.sigma, np.nan)
+        return np.append(given, np.nan)[self.index(z, n)]
+
     def where(self, keep: Bools) -> Masses:
         """The rows for which `keep` is true."""
         return Masses(*(column[keep] for column in self._columns))

@@ -42,7 +42,7 @@ def prediction_frame(source: MassSource, values: Surface) -> pd.DataFrame:
     columns |= {
         "measured_binding_energy": measured.at(z, n),
         "measured_mass_excess": to_mass_excess(z, n, measured.at(z, n)),
-        "measured_sigma": np.append(measured.sigma, np.nan)[measured.index(z, n)],
+        "measured_sigma": measured.sigma_at(z, n),
     }
     columns |= {f"measured_{name}": d.of(measured.at, z, n) for name, d in DIFFERENCES.items()}
 

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from massbench.data.datasets import Dataset
-from massbench.errors import InputError, MassbenchError, PluginError, describe
-from massbench.models.combination import correct
-from massbench.models.guard import Fitted, fit_guarded
+from massbench.errors import InputError, MassbenchError, PluginError, blame
+from massbench.models.combination import correct, fit_model
+from massbench.models.guard import Fitted
 from massbench.models.interfaces import Learner, Model
 from massbench.models.tabulation import whole_chart
 from massbench.physics.arrays import Floats, Ints
@@ -83,7 +83,7 @@ class MassSource:
 
     @cached_property
     def _fitted(self) -> Fitted:
-        base = fit_guarded(self.model, self.train, self.seed, self.members)
+        base = fit_model(self.model, self.train, self.seed, self.members)
         return correct(base, self.learner, self.train, self.seed, self.members)
 
     @contextmanager
@@ -94,7 +94,7 @@ class MassSource:
         except MassbenchError:
             raise
         except (Exception, SystemExit) as error:
-            raise PluginError(f"{self.name}: {describe(error)}") from error
+            raise PluginError(f"{self.name}: {blame(error)}") from error
 
     def _key(self, *inputs: object) -> str | None:
         components = (self.model, self.learner, *self.members)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from massbench.errors import InputError, describe
+from massbench.errors import InputError, blame
 from massbench.progress import plugin_output
 from massbench.running.cache import Arrays
 from massbench.running.environment import versions
@@ -122,4 +122,4 @@ def _attempt(task: Task) -> Result:
     try:
         return task()
     except (Exception, SystemExit) as error:
-        return describe(error)
+        return blame(error)

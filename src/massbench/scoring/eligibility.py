@@ -46,7 +46,7 @@ def standing(model: Model, trial: Trial) -> Standing:
     if trial.in_sample:
         memorised = model.local_correction and seen is not False
         return Standing(seen, "its local correction has learned these nuclei" if memorised else "")
-    return Standing(seen, f"has seen the test nuclei in AME{model.edition}" if seen else "")
+    return Standing(seen, f"has seen the test nuclei (edition {model.edition})" if seen else "")
 
 
 def enter(model: Model, learner: Learner, wanted: Sequence[Model], trial: Trial) -> Entrant:

@@ -14,6 +14,7 @@ from massbench.scoring.scores import covered, own_scores, shown_scores
 from massbench.scoring.trial import Trial
 
 SIGNIFICANCE = 0.05
+COPY = 0.05  # MeV: only the truth itself, rounded, extrapolates this well
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,11 @@ def rank(
     results = {i: o for i, o in enumerate(outcomes) if isinstance(o, dict) and covered(o).any()}
     cover = {i: covered(outcome) for i, outcome in results.items()}
     enough = [i for i in results if common or cover[i].mean() >= trial.min_coverage]
-    eligible = [i for i in enough if not entrants[i].standing.bar]
+    allowed = [i for i in enough if not entrants[i].standing.bar]
+    copies = [
+        i for i in allowed if trial.truth and stats.rms(results[i]["error"][:, cover[i]]) < COPY
+    ]
+    eligible = [i for i in allowed if i not in copies]
     shared = np.ones(len(test), bool)
     for i in enough if common else eligible:
         shared &= cover[i]
@@ -50,6 +55,8 @@ def rank(
             figures |= shown_scores(results[i], trial, scored, resampler)
             if i not in enough:
                 notes.insert(0, f"covers {cover[i].sum()} of {len(test)} test nuclei")
+            elif i in copies:
+                notes.insert(0, "a copy of the truth")
             elif not shared.any():
                 notes.insert(0, "the chosen rows share no test nucleus")
         elif isinstance(outcome, str):

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from massbench.models.combination import correct
-from massbench.models.guard import Fitted, fit_guarded
+from massbench.models.combination import correct, fit_model
+from massbench.models.guard import Fitted
 from massbench.models.interfaces import Learner, Model
 from massbench.physics.arrays import Floats
 from massbench.physics.masses import Masses
@@ -14,13 +14,14 @@ from massbench.physics.observables import DIFFERENCES
 from massbench.scoring.trial import Split
 
 SCORED_DIFFERENCES = ("sn", "s2n", "qalpha")
+PARAMETER = "parameter "
 
 Outcome: TypeAlias = dict[str, Floats]
 """Arrays with a row for each seed.
 
 `error` (predicted less true binding energy), and where offered `sigma` and `loo` (the error when
 left out), have a column for each test nucleus. `train` and each scored difference have two
-columns: a count, and a sum of squared errors.
+columns: a count, and a sum of squared errors. `parameter NAME` is one of the model's fitted values.
 """
 
 
@@ -43,7 +44,7 @@ def run_row(
     def fits(train: Masses) -> Iterator[Fitted]:
         for seed in range(seeds):
             if seed == 0 or model.random:
-                base = fit_guarded(model, train, seed, members)
+                base = fit_model(model, train, seed, members)
             if learner.corrects and np.isnan(base.predict(test.z, test.n)).all():
                 return
             yield correct(base, learner, train, seed, members)
@@ -62,6 +63,9 @@ def run_row(
             if known:
                 for name in SCORED_DIFFERENCES:
                     outcome[name][seed] += _tally(_pair_error(name, predicted, known, fold.test))
+            if len(folds) == 1 and seed == 0:
+                values = (fitted.parameters or {}).items()
+                outcome |= {PARAMETER + name: np.array([value]) for name, value in values}
             offers_loo = fitted.leave_one_out is not None
     if leave_one_out and offers_loo:
         everything = known or folds[0].train.updated(test)

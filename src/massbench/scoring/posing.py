@@ -37,15 +37,22 @@ def _pose(benchmark: Benchmark, settings: Settings, max_uncertainty: float | Non
         trial = benchmark.pose(replace(settings, models=dict(settings.models)))
     if not (isinstance(trial, Trial) and trial.folds and len(trial.test)):
         raise PluginError("pose must return a massbench.Trial that has test nuclei")
-    if max_uncertainty is None:
+    if max_uncertainty is None or trial.truth:  # pseudo-data have no experimental error
         return trial
-    if not (least := trial.test.sigma.min()) <= max_uncertainty:
+    # A mass with no stated uncertainty is not known to be a good one.
+    stated = trial.test.sigma[trial.test.sigma > 0]
+    if not (stated <= max_uncertainty).any():
+        advice = f"the nearest valid value is {stated.min():g}" if len(stated) else "none is stated"
         raise InputError(
-            f"no test nucleus of {benchmark.name} is known to {max_uncertainty:g} MeV: "
-            f"the nearest valid --max-uncertainty is {least:g}"
+            f"--max-uncertainty: no test nucleus of {benchmark.name} has an uncertainty of "
+            f"{max_uncertainty:g} MeV or less; {advice}"
         )
-    if trial.test.sigma.max() <= max_uncertainty:
-        return trial
-    folds = [Split(f.train, f.test.where(f.test.sigma <= max_uncertainty)) for f in trial.folds]
+    folds = [
+        Split(
+            fold.train,
+            fold.test.where(fold.test.sigma_at(fold.test.z, fold.test.n) <= max_uncertainty),
+        )
+        for fold in trial.folds
+    ]
     heading = f"{trial.heading}, if known to {max_uncertainty:g} MeV or better"
     return replace(trial, heading=heading, folds=tuple(folds))

@@ -6,7 +6,7 @@ import numpy as np
 
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.scoring import statistics as stats
-from massbench.scoring.outcome import SCORED_DIFFERENCES, Outcome
+from massbench.scoring.outcome import PARAMETER, SCORED_DIFFERENCES, Outcome
 from massbench.scoring.trial import Trial
 
 
@@ -32,6 +32,10 @@ def own_scores(outcome: Outcome, trial: Trial) -> dict[str, Any]:
         row["rms_all"] = _pooled(train + tested)
     for name in SCORED_DIFFERENCES:
         row |= {f"n_{name}": int(outcome[name][0, 0]), f"rms_{name}": _pooled(outcome[name])}
+    fitted = {
+        k.removeprefix(PARAMETER): v.item() for k, v in outcome.items() if k.startswith(PARAMETER)
+    }
+    row["parameters"] = fitted or None
     if "loo" in outcome:
         row["rms_loo"] = stats.rms(outcome["loo"][:, own])
     if sigma is not None:

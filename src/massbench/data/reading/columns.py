@@ -59,31 +59,13 @@ def allowed_scales(sheet: Sheet, column: int) -> list[Scale]:
     return scales(stated or meaning.quantities or QUANTITIES, layout.unit or meaning.unit)
 
 
-def find_sigma(sheet: Sheet, masses: int) -> int | None:
-    """The column of the uncertainties that belong to the column `masses`."""
-    owner = sheet.meaning(masses)
-    others = [column for column in sheet.having("mass") if column != masses]
-    end = min((column for column in others if column > masses), default=len(sheet.names))
-    beside, by_name = [], []
-    for column in sheet.having("sigma"):
-        sigma = sheet.meaning(column)
-        if column == masses or sigma.label not in ("", owner.label):
-            continue
-        same = bool(set(sigma.quantities) & set(owner.quantities or QUANTITIES))
-        if (same or not sigma.quantities) and sigma.origin in ("", owner.origin):
-            if masses < column < end or not others:
-                beside.append(column)
-            if (sigma.origin, sigma.label) == (owner.origin, owner.label) and (
-                same or sigma.origin
-            ):
-                by_name.append(column)
-    found = by_name if len(by_name) == 1 and len(beside) < 2 else beside
-    if len(found) > 1:
-        raise sheet.source.error(
-            f"{_titles(sheet, found)} could each be the uncertainty of {sheet.title(masses)}:"
-            f" choose one, as in {sheet.source.typed(sigma=sheet.option(found[0]))}"
-        )
-    return found[0] if found else None
+def passed_over(sheet: Sheet, masses: int, measurements: bool) -> str:
+    """The other columns whose names say that they could have been taken."""
+    others = [
+        c for c in sheet.having("mass") if c != masses and not _is_opposite(sheet, c, measurements)
+    ]
+    stated = sheet.source.layout.columns.keys() & QUANTITIES
+    return f" (not {_titles(sheet, others)})" if others and not stated else ""
 
 
 def _may_hold_masses(sample: Sheet, column: int) -> bool:
@@ -153,6 +135,7 @@ def _wrong_origin(sample: Sheet, columns: list[int], measurements: bool) -> Inpu
 def _undecided(sample: Sheet, identities: list[Identity], candidates: list[int]) -> InputError:
     found = [fit for column in candidates if (fit := _best_fit(sample, identities, column))]
     found.sort(key=lambda fit: _PREFERENCE.index(fit.scale.quantity))
+    found.sort(key=lambda fit: sample.meaning(fit.column).origin == "evaluation")
     # With no header, any further one may well be experimental: one example is enough.
     shown = found[: 4 if any(sample.names) else 1]
     ways = " or ".join(sample.source.typed(**fit.options(sample)) for fit in shown)

@@ -139,6 +139,11 @@ def refuse_strays(sheet: Sheet, fit: Fit, at: Nuclides, binding: Floats, masses:
     """Refuse a table that is plausible on the whole, but has rows or a region that are not."""
     rows = np.flatnonzero(is_far(at.z, at.n, binding)).tolist()
     advice = f"To take the values as they are, use {sheet.source.typed(guard='off')}"
+    bare = fit.scale.binding_energy(at.z, at.n, sheet.numbers(fit.column).values, nuclear=True)
+    if len(rows) > 10 * np.sum(is_far(at.z, at.n, bare) & ~np.isnan(binding)):
+        advice = (
+            f"If they are masses of bare nuclei, use {sheet.source.typed(convention='nuclear')}"
+        )
     if (breaks := find_breaks(masses)).region:
         lines = f" ({sheet.source.places([sheet.lines[row] for row in rows])})" if rows else ""
         raise sheet.source.error(

@@ -7,7 +7,18 @@ from functools import lru_cache
 
 _UNITS = {"mev": "MeV", "kev": "keV", "gev": "GeV", "ev": "eV"}
 _UNITS |= dict.fromkeys(("u", "amu", "da"), "u") | dict.fromkeys(("μu", "microu"), "micro-u")
-_UNIT = re.compile(r"(?:[mkg]ev|(?<![^\W_])(?:ev|amu|da|μu|micro-?u|u))(?:/c\^?2)?(?![^\W_])", re.I)
+_UNITS |= dict.fromkeys(("mu", "mmu", "mamu", "mda", "milliu"), "milli-u")
+_UNIT = re.compile(
+    r"(?:[mkg]ev|(?<![^\W_])(?:ev|m?amu|m?da|[μm]u|mmu|(?:micro|milli)-?u|u))(?:/c\^?2)?(?![^\W_])",
+    re.I,
+)
+_SPELLINGS = {
+    r"\\(?:text|mathrm|rm)": "",
+    r"±|\+/?-": " err ",
+    r"%|\bpp[mb]\b|\brel\b": " relative ",
+    r"(?:10\W{0,3}|1e)-0?3\W{0,3}(?:u|amu|da)\b": " mmu ",
+    r"(?:(?:10\W{0,3}|1e)-0?6|\bmu|\bmicro|μ)\W{0,3}(?:u|amu|da)\b": " μu ",
+}
 
 _ROLES = {
     "z": "z|zz|protons?|protonnumber|atomicnumber|numberofprotons|nprotons?",
@@ -65,7 +76,9 @@ class Meaning:
 @lru_cache(maxsize=1024)
 def meaning(name: str) -> Meaning:
     """What a name such as `Mexp[MeV]`, `Binding energy / A` or `dME_keV` means."""
-    name = re.sub(r"\\(?:text|mathrm|rm)", "", name[:100]).replace("±", " err ")
+    name = name[:100]
+    for spelling, plain in _SPELLINGS.items():
+        name = re.sub(spelling, plain, name, flags=re.I)
     unit = None
     if found := _UNIT.search(name):
         unit = _UNITS[re.sub(r"-|/.*", "", found[0].casefold())]

@@ -1,5 +1,6 @@
 """Which nuclide each row is about."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import permutations
@@ -7,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from massbench.data.reading.headers import identifies
+from massbench.data.reading.headers import identifies, same_name
 from massbench.data.reading.layout import IDENTITIES
 from massbench.data.reading.sheet import Sheet
 from massbench.data.reading.source import quoted
@@ -20,6 +21,8 @@ Identity: TypeAlias = dict[str, int]
 """The column of each of z, n, a, nuclide and element that is used."""
 
 COUNTS = ("z", "n", "a")
+_STATE_NAMES = ("state", "isomer", "level", "Ex", "Eexc", "excitation", "excitation energy")
+_EXCITED = re.compile(r"iso\w*|m\d?|exc\w*|true|yes", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,19 @@ def identify(sheet: Sheet, identity: Identity) -> Nuclides:
     valid &= agree
     whole_z, whole_n = (np.where(valid, part, 1).astype(np.int64) for part in (z, n))
     return Nuclides(whole_z, whole_n, valid, faults)
+
+
+def refuse_isomers(sheet: Sheet, masses: int) -> None:
+    """Refuse the rows that a column of states or excitation energies marks as excited."""
+    for column, name in enumerate(sheet.names):
+        if column != masses and any(same_name(name, known) for known in _STATE_NAMES):
+            excited = (sheet.numbers(column).values > 0) & (not same_name(name, "state"))
+            faults = {
+                row: f"{quoted(cell)} in {sheet.title(column)} marks an excited state"
+                for row, cell in enumerate(sheet.cells(column))
+                if excited[row] or _EXCITED.fullmatch(cell)
+            }
+            sheet.refuse(faults, "Only ground states are held: remove those rows")
 
 
 def _arrangements(columns: list[int]) -> list[Identity]:

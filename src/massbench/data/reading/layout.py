@@ -16,7 +16,7 @@ IDENTITIES = ("z", "n", "a", "nuclide", "element")
 QUANTITIES = ("mass_excess", "binding_energy", "binding_per_nucleon", "atomic_mass")
 ROLES = (*IDENTITIES, *QUANTITIES, "sigma", "estimated")
 
-_UNITS = ("MeV", "keV", "eV", "GeV", "u", "micro-u")
+_UNITS = ("MeV", "keV", "eV", "GeV", "u", "milli-u", "micro-u")
 _CHOICES = {
     "unit": _UNITS,
     "sigma_unit": _UNITS,

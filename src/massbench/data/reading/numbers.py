@@ -18,7 +18,7 @@ _NO_VALUE = re.compile(
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)"
 _EXPONENT = r"[eEdD][-+]?\d{1,3}"
 _NUMBER = re.compile(
-    rf"(?P<value>[-+]?{_DECIMAL})(?: ?\((?P<digits>{_DECIMAL})\))?(?P<exponent>{_EXPONENT})?"
+    rf"(?P<value>[-+]?{_DECIMAL})(?P<digits>(?: ?\({_DECIMAL}\)){{0,3}})(?P<exponent>{_EXPONENT})?"
     rf"(?: ?(?:±|\+/?-) ?(?P<sigma>{_DECIMAL}(?:{_EXPONENT})?))?"
 )
 _GROUPED_BY_COMMAS = re.compile(r"\d,\d{3}[.,]\d")
@@ -106,10 +106,12 @@ def _parse(cell: str, comma: bool | None) -> tuple[float, float]:
     value, digits, exponent, sigma = (
         part.lower().replace("d", "e") for part in found.groups(default="")
     )
-    if digits:
-        places = 0 if "." in digits else len(value.partition(".")[2])
-        sigma = f"{digits}e{int(exponent[1:] or 0) - places}"
-    numbers = float(value + exponent), float(sigma or "nan")
+    # Several brackets, statistical and systematic, add in quadrature.
+    power, places = int(exponent[1:] or 0), len(value.partition(".")[2])
+    parts = [
+        f"{part}e{power - places * ('.' not in part)}" for part in re.findall(_DECIMAL, digits)
+    ]
+    numbers = float(value + exponent), math.hypot(*map(float, parts or [sigma or "nan"]))
     if math.inf in map(abs, numbers):
         raise ValueError(cell)
     return numbers

@@ -6,7 +6,7 @@ from massbench.physics.arrays import Floats, Ints
 from massbench.physics.energies import ATOMIC_MASS_UNIT, electron_term, to_binding_energy
 
 MEV = {"MeV": 1, "keV": 1e-3, "eV": 1e-6, "GeV": 1e3, "u": ATOMIC_MASS_UNIT}
-MEV["micro-u"] = ATOMIC_MASS_UNIT * 1e-6
+MEV |= {"milli-u": ATOMIC_MASS_UNIT * 1e-3, "micro-u": ATOMIC_MASS_UNIT * 1e-6}
 
 _BOUND_ELECTRON = 0.51099895 - 13.6e-6
 """What a hydrogen atom weighs more than a proton."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from massbench.data.reading.columns import allowed_scales, find_masses
+from massbench.data.reading.columns import allowed_scales, find_masses, passed_over
 from massbench.data.reading.formats import ame_sheet, recognise, ripl_sheet
 from massbench.data.reading.guard import (
     Fit,
@@ -18,7 +18,13 @@ from massbench.data.reading.guard import (
     may_be_placeholder,
     refuse_strays,
 )
-from massbench.data.reading.identity import COUNTS, Nuclides, find_identities, identify
+from massbench.data.reading.identity import (
+    COUNTS,
+    Nuclides,
+    find_identities,
+    identify,
+    refuse_isomers,
+)
 from massbench.data.reading.layout import Layout
 from massbench.data.reading.sheet import Sheet, frame_sheet
 from massbench.data.reading.source import Source, counted
@@ -58,6 +64,7 @@ def read_masses(
     fit = _choose_reading(sheet, measurements)
     nuclides = identify(sheet, fit.identity)
     sheet.refuse(nuclides.faults)
+    refuse_isomers(sheet, fit.column)
     values, nuclear = sheet.numbers(fit.column).values, layout.convention == "nuclear"
     binding = fit.scale.binding_energy(nuclides.z, nuclides.n, values, nuclear)
     binding[find_placeholders(nuclides, values, binding)] = np.nan
@@ -68,7 +75,7 @@ def read_masses(
     column = sigma_column(sheet, fit, measurements)
     sigma, sigma_unit = np.full(len(binding), np.nan), ""
     if measurements or column is not None:
-        sigma, sigma_unit = read_sigma(sheet, fit, column, nuclides, present)
+        sigma, sigma_unit = read_sigma(sheet, fit, column, nuclides, present, measurements)
     estimated = read_estimated(sheet, [fit.column] if column is None else [fit.column, column])
     columns = (nuclides.z, nuclides.n, binding, np.nan_to_num(sigma), estimated)
     repeats = _repeats(sheet, nuclides, np.column_stack(columns[2:]), present)
@@ -76,14 +83,14 @@ def read_masses(
     if layout.guard != "off":
         refuse_strays(sheet, fit, nuclides, binding, masses)
 
-    parts = [_describe(sheet, fit, len(masses))]
+    parts = [_describe(sheet, fit, len(masses)) + passed_over(sheet, fit.column, measurements)]
     remarks = {"with no value": ~present, "repeated and counted once": repeats}
     if not np.isnan(sigma).all():
         origin = "the same cells" if column is None else sheet.title(column)
         parts.append(f"uncertainties in {sigma_unit} from {origin}")
         remarks["with no uncertainty"] = present & np.isnan(sigma)
     elif measurements:
-        parts.append("no uncertainties")
+        parts.append("no uncertainties, so the values are taken as exact")
     if masses.estimated.any():
         parts.append(counted(int(masses.estimated.sum()), "estimate"))
     for remark, rows in remarks.items():
