@@ -2,7 +2,7 @@
 
     python benchmarks/accuracy.py [time] [loo] [distance] [ablation]
 
-With no word it prints them all, in about ten minutes. Run `massbench fetch` first.
+With no word it prints them all, in about four minutes. Run `massbench fetch` first.
 """
 
 import sys
@@ -17,6 +17,7 @@ import pandas as pd
 from tabulate import tabulate
 
 import massbench
+from massbench_plugins import blend
 from massbench_plugins.blend import predictor, structure
 from massbench_plugins.gp import chart
 
@@ -39,6 +40,32 @@ def score(model: str, learner: str, benchmark: str, **options: Any) -> Any:
 
 def left_out(model: str, learner: str) -> float:
     return float(score(model, learner, "cv", folds=2).rms_loo)
+
+
+def blend_rms(train: massbench.Masses, test: massbench.Masses, *dropped: str) -> float:
+    """The blend's rms on the well-known test nuclei."""
+    entries = massbench.table_entries()
+    names = [name for name in blend.MEMBERS.split("+") if name not in dropped]
+    members = {name: massbench.catalogue_model(entries[name]) for name in names}
+    fitted = blend.fit(train, massbench.Context(models=members))
+    test = test.where(test.sigma < WELL_KNOWN)
+    return float(np.sqrt(np.mean((fitted.predict(test.z, test.n) - test.binding_energy) ** 2)))
+
+
+def with_hindsight() -> float:
+    """2003:2012, with the training nuclei at their AME2020 values."""
+    (split,) = massbench.time_split("2003:2012").folds
+    revised = massbench.load_dataset(2020).masses.measured()
+    train = revised.where(split.train.holds(revised.z, revised.n))
+    return blend_rms(train, split.test, "bskg1", "hfb26")
+
+
+def held_out_rim() -> float:
+    """AME2020, with the two outermost isotopes at each end of every chain held out."""
+    masses = massbench.load_dataset(2020).masses.measured()
+    chains = pd.Series(masses.n).groupby(masses.z)
+    rim = np.minimum(masses.n - chains.transform("min"), chains.transform("max") - masses.n) < 2
+    return blend_rms(masses.where(~rim.to_numpy()), masses.where(rim.to_numpy()))
 
 
 def pooled(rows: pd.DataFrame, count: str, rms: str) -> dict[str, float]:
@@ -65,6 +92,7 @@ def time_splits() -> Rows:
         }
     three = pd.DataFrame(rows[: len(SPLITS)])
     yield {"split": "first three", "n": three.n_test.sum(), **pooled(three, "n_test", "rms_test")}
+    yield {"split": "2003:2012, trained on AME2020's values", "their rms": with_hindsight()}
 
 
 def leave_one_out() -> Rows:
@@ -97,7 +125,7 @@ def without_layers(*names: str) -> AbstractContextManager[Any]:
 def ablation() -> Rows:
     """The blend with one part taken out. Its leave-one-out has no WS table among the members."""
     groups = [("regional",), ("light",), ("proton shells", "neutron shells"), ("Wigner",)]
-    groups += [("odd nucleons",), ("trends",), ("features",), ("fine structure",)]
+    groups += [("weights",), ("fine structure",)]
     local, broad = chart.LAYERS["local"], chart.LAYERS["broad"]
     unpaired = replace(local, terms=local.terms[:1])
     narrow = replace(broad, terms=broad.terms[-1:])
@@ -119,6 +147,7 @@ def ablation() -> Rows:
             yield {
                 "without": name,
                 "leave-one-out": left_out("blend", "none"),
+                "rim": held_out_rim(),
                 **dict(zip(SPLITS, rows.rms_test, strict=True)),
                 "in95": pooled(rows, "n_test", "rms_test")["in95"],
                 "frdm12": far.rms_test,

@@ -10,8 +10,8 @@ from scipy.ndimage import gaussian_filter
 
 from massbench import Bools, Floats, Ints, Masses
 from massbench_plugins import bw2
-from massbench_plugins.gp.chart import LAYERS, N, Z, mass, mirrored
-from massbench_plugins.gp.kernel import Field, Layer, Term, rough
+from massbench_plugins.gp.chart import LAYERS, N, Z, mass
+from massbench_plugins.gp.kernel import Field, Layer, Term
 
 
 def blurred(chart: Masses, values: Floats, width: float) -> Floats:
@@ -52,9 +52,7 @@ def layers(chart: Masses, values: Floats, trained: Bools) -> dict[str, Layer]:
 
     mean = values.mean(axis=1, keepdims=True)
     deviations = values - mean
-    # Member by member, detail finer than this is mostly noise, which the mean averages out.
-    resolved, trends = blurred(chart, deviations, 1), blurred(chart, deviations, 3)
-    scatter = blurred(chart, (deviations - resolved) ** 2, 2).mean(axis=1)
+    scatter = blurred(chart, (deviations - blurred(chart, deviations, 1)) ** 2, 2).mean(axis=1)
     discord = np.log(scatter / 0.1**2 + 0.1) / 2
 
     liquid_drop = bw2.terms(chart.z, chart.n)[:, :-2]
@@ -66,15 +64,10 @@ def layers(chart: Masses, values: Floats, trained: Bools) -> dict[str, Layer]:
     return LAYERS | {
         "local": replace(local, covariates=(*local.covariates, field(shell_energy))),
         "regional": replace(regional, covariates=(*regional.covariates, field(discord))),
-        "odd nucleons": Layer((Term(0.1, {Z: 10, N: 10}, rough),), (mass,), mirrored, _unpaired),
-        "trends": weights(trends),
-        "features": weights(resolved - trends),
+        # A member's finer detail is mostly noise, which the plain mean averages out.
+        "weights": weights(blurred(chart, deviations, 2)),
         "fine structure": weights(structure - shells),
     }
-
-
-def _unpaired(z: Ints, n: Ints) -> Floats:
-    return (np.column_stack(mirrored(z, n)) % 2).astype(np.float64)
 
 
 def _look_up(chart: Masses, columns: Floats, z: Ints, n: Ints) -> Floats:

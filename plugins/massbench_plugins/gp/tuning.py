@@ -16,7 +16,7 @@ BLOCK = 200
 """Nuclei in a block."""
 
 STEPS = 12
-"""At most so many Newton steps: more change a leave-one-out error by under a keV."""
+"""At most so many Newton steps. Further ones hardly change the predictions."""
 
 PRIOR_WIDTH = 1.0
 """Every parameter has a normal prior of this width about its starting value."""
