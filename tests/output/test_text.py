@@ -90,3 +90,12 @@ def test_every_format(cli, command, expected, format):
     result = cli(f"{command} --format {format}")
     assert result.status == 0
     assert expected in result.out
+
+
+@pytest.mark.parametrize(
+    ("sigma", "text"),
+    [(2e-5, "28.31400(2)"), (0.002, "28.314(2)"), (0.055, "28.314(55)"), (2.7, "28.3(27)")],
+)
+def test_errors_stand_in_the_last_digits(sigma, text):
+    row = massbench.predict("132Sn", "dz28").assign(mass_excess=28.314, sigma=sigma)
+    assert f" {text} " in massbench.format_predictions(row)

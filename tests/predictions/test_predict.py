@@ -103,8 +103,10 @@ def test_the_joint_probability_agrees_with_scipy():
 
 
 def test_samples_have_the_stated_variances_and_probabilities():
-    draws = massbench.sample(1000, seed=1).set_index("nuclide").filter(like="sample_")
-    tin = massbench.predict(chain="Sn").set_index("nuclide")
+    near = massbench.predict(models="hfb26").query("40 <= Z <= 60")[["Z", "N", "mass_excess"]]
+    source = {"tables": near, "learner": "gp"}
+    draws = massbench.sample(1000, seed=1, **source).set_index("nuclide").filter(like="sample_")
+    tin = massbench.predict(chain="Sn", **source).set_index("nuclide")
     excess = draws.loc[tin.index]
     sn, s2n = (k * 8.07131806 - excess.diff(k) for k in (1, 2))
     np.testing.assert_allclose(excess.std(axis=1), tin.sigma, rtol=0.1)

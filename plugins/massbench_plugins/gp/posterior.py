@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +23,8 @@ LEAST_NOISE = 1e-4
 
 TILE = 512
 """Large matrices are built so many rows at a time."""
+
+MOST_THREADS = 8
 
 BATCH = 3000
 """Covariances are computed for about so many nuclides at a time."""
@@ -98,15 +102,18 @@ class Posterior:
         draws[-1] = np.nan
         # For each chunk not yet drawn, its tiles in the columns of the factor so far.
         waiting = [(chunk, [self._explained(prior, chunk)]) for chunk in chunks(len(z))]
-        while waiting:
-            columns, own = waiting.pop(0)
-            corner = cholesky(_remainder(prior, columns, own, columns, own), lower=True)
-            normal = rng.standard_normal((len(columns), count))
-            draws[columns] += corner @ normal
-            for chunk, tiles in waiting:
-                remainder = _remainder(prior, chunk, tiles, columns, own)
-                tiles.append(solve_triangular(corner, remainder.T, lower=True).T)
-                draws[chunk] += tiles[-1] @ normal
+        # Each tile is one thread's work, so the draws do not depend on the number of threads.
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            while waiting:
+                columns, own = waiting.pop(0)
+                corner = cholesky(_remainder(prior, columns, own, columns, own), lower=True)
+                normal = rng.standard_normal((len(columns), count))
+                draws[columns] += corner @ normal
+                pending = [pool.submit(_remainder, prior, *each, columns, own) for each in waiting]
+                for chunk, tiles in waiting:
+                    remainder = pending.pop(0).result()
+                    tiles.append(solve_triangular(corner, remainder.T, lower=True).T)
+                    draws[chunk] += tiles[-1] @ normal
         return draws[rows].T
 
     @cached_property

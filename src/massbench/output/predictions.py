@@ -1,5 +1,6 @@
 """Predictions and exports for people to read."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -68,10 +69,11 @@ def format_export(nuclides: pd.DataFrame, seams: pd.DataFrame, width: int = 100)
 
 
 def _with_error(value: float | None, sigma: float | None) -> str:
-    """-76.547(2): three decimals, and more only where the error would round to nothing."""
+    """-76.547(2): three decimals, unless the error would have over two digits, or none."""
     if value is None or not sigma:
         return number(value)
-    digits = next((d for d in range(3, 9) if round(sigma * 10**d)), 9)
+    first = -math.floor(math.log10(sigma))  # the decimal place of the error's first digit
+    digits = min(max(first, min(first + 1, 3), 0), 9)
     return f"{number(value, digits)}({round(sigma * 10**digits)})"
 
 
