@@ -177,8 +177,8 @@ def test_a_failing_plugin_costs_only_its_rows_and_shows_no_path(cli, tmp_path):
     assert [row[1][0] for row in page["boards"][0]["rows"]] == ["bw2", "fussy"]
     assert [chart["name"] for chart in page["charts"]] == ["bw2"]
     assert page["problems"] == [
-        "broken with none: OSError: cannot read mine.py",
-        "chart of fussy: AssertionError: too many",
+        "broken with none: OSError: cannot read mine.py (mine.py, line 5)",
+        "chart of fussy: AssertionError: too many (mine.py, line 8)",
     ]
     assert page["settings"]["split"] == "2016:new.csv"
     assert tmp_path.name not in (tmp_path / "r.html").read_text("utf-8")

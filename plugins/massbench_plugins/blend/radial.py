@@ -63,6 +63,6 @@ def _coefficients(edition: Masses, left: Floats, distance: Floats) -> tuple[Floa
     anchors = (distance.max() - walk[::10]) * ROUNDING / SPREAD
     normal = walk.T  # Becomes DᵀD + (ROUNDING / STEP)² walk + anchorsᵀ anchors, in place.
     for rows, scale in (design, (ROUNDING / STEP) ** 2), (anchors, 1.0):
-        normal = blas.dsyrk(1.0, rows.T, scale, normal, lower=True, overwrite_c=True)
+        normal = blas.dsyrk(1.0, rows.T, beta=scale, c=normal, lower=True, overwrite_c=True)
     factor = cho_factor(normal, lower=True, overwrite_a=True)
     return cho_solve(factor, design.T @ left), own
