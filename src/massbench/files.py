@@ -1,17 +1,19 @@
 """Writing files so that nobody sees half of one, and nothing of the user's is lost."""
 
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from massbench.errors import InputError
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Write under a temporary name in the same folder, then move into place."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -54,7 +54,7 @@ MASSBENCH = [sys.executable, "-m", "massbench"]
         ("predict 132Sn --learner gp", "takes no learner"),
         ("predict --chain 132Sn", "N=82"),
         ("sample --model dz28", "--learner gp"),
-        ("sample --count 100000", "5000"),
+        ("sample --count 100000", "3000"),
         ("export talis x --out y", "'talys'"),
         ("new model bw2", "taken"),
         ("new model ../x", "'x'"),

@@ -126,7 +126,7 @@ def test_samples_are_seeded(cli):
     first, again, other = (massbench.sample(2, model, seed=seed) for seed in (1, 1, 2))
     assert first.equals(again)
     assert not first.equals(other)
-    read = pd.read_csv(io.StringIO(massbench.format_samples(first)))
+    read = pd.read_csv(io.StringIO("".join(massbench.format_samples(first))))
     pd.testing.assert_frame_equal(read, first, atol=1e-6, rtol=0, check_dtype=False)
 
 

@@ -82,11 +82,12 @@ def test_a_cache_that_cannot_be_made_breaks_nothing(computed, fresh_cache):
 
 
 def test_a_full_disk_breaks_nothing_and_leaves_nothing(computed, monkeypatch):
-    def full(path, content):
-        path.touch()
+    def full():
+        yield b"a part"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("pathlib.Path.write_bytes", full)
+    write = cache.write_atomically
+    monkeypatch.setattr(cache, "write_atomically", lambda path, content: write(path, full()))
     assert computed()[0].status.tolist() == ["ok", "ok"]
     assert cache.entries() == []
 

@@ -25,7 +25,7 @@ from massbench.progress import log
 Nuclide = str | tuple[int, int]
 Models = str | Model | Sequence[str | Model] | None
 
-MOST_SAMPLES = 5000
+MOST_SAMPLES = 3000  # so that the process stays under 1.5 GB
 _NAMED_IN_A_MESSAGE = 8
 
 

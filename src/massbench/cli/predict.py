@@ -1,5 +1,6 @@
 """`massbench predict`, `driplines`, `sample` and `export`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -84,11 +85,11 @@ def sample(
     if out:
         require_free(out, force)
     options = shared.source_options(learner, data, table, plugin, seed)
-    text = massbench.format_samples(massbench.sample(count, model, **options))
+    lines = massbench.format_samples(massbench.sample(count, model, **options))
     if out:
-        write_atomically(out, f"{text}\n".encode())
+        write_atomically(out, map(str.encode, lines))
     else:
-        shared.show(text)
+        sys.stdout.writelines(lines)
 
 
 def export(

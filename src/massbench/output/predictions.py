@@ -1,6 +1,7 @@
 """Predictions and exports for people to read."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ _QUANTITIES = {
 }
 _MASSES = ("mass_excess", "binding_energy")
 MOST_CARDS = 3
+_ROWS_AT_A_TIME = 500
 
 
 def format_predictions(frame: pd.DataFrame, format: str = "table", *, width: int = 100) -> str:
@@ -146,12 +148,14 @@ def format_driplines(lines: pd.DataFrame, format: str = "table") -> str:
     return grid(headers, cells, [False] * 3 + [True] * 4 + [False], format)
 
 
-def format_samples(samples: pd.DataFrame) -> str:
-    """A result of `sample` as CSV, to 1 eV."""
+def format_samples(samples: pd.DataFrame) -> Iterator[str]:
+    """A result of `sample` as CSV, to 1 eV: line by line, since the whole can be very large."""
     labels = ["nuclide", "Z", "N", "A"]
-    values = samples.drop(columns=labels).to_numpy()
     # One format for a whole row is several times quicker than the csv module's cell by cell.
-    template = "%s,%d,%d,%d" + ",%.6f" * values.shape[1]
-    names = samples[labels].itertuples(index=False)
-    rows = (template % (*name, *row.tolist()) for name, row in zip(names, values, strict=True))
-    return "\n".join([",".join(samples.columns), *rows])
+    template = "%s,%d,%d,%d" + ",%.6f" * (samples.shape[1] - len(labels)) + "\n"
+    yield ",".join(samples.columns) + "\n"
+    for start in range(0, len(samples), _ROWS_AT_A_TIME):
+        block = samples.iloc[start : start + _ROWS_AT_A_TIME]
+        names, values = block[labels].itertuples(index=False), block.drop(columns=labels).to_numpy()
+        for name, row in zip(names, values, strict=True):
+            yield template % (*name, *row.tolist())
