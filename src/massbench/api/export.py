@@ -50,7 +50,7 @@ def export(
         raise InputError(f"{original} is over {SIZE_LIMIT // 10**6} MB, more than any mass file")
     source = one_source(model, **options)
     values, known = source.everywhere(), (source.evaluation or source.data).masses
-    sources = {"measured": known.where(~known.estimated)} if measured else {}
+    sources = {"measured": known.without_estimates()} if measured else {}
     sources["model"] = Masses(values["Z"], values["N"], values["binding_energy"])
 
     patched = patch({str(path): path.read_bytes() for path in targets}, layout, sources)

@@ -114,7 +114,7 @@ def plot_chart(
         title = source.name + (f" − {base.name}" if base else "")
         charts.append(Chart(title, own.z, own.n, values))
     data = sources[0].data
-    measured = data.masses.where(~data.masses.estimated)
+    measured = data.masses.without_estimates()
     notes = parts.source_notes([*sources, *filter(None, [base])])
     return draw_charts(charts, quantity, measured, f"measured in {data.label}", notes, limits)
 

@@ -87,5 +87,5 @@ def _read(label: str, source: Path | pd.DataFrame, layout: Layout) -> Dataset:
 
 def _updated(edition: Dataset, newer: Dataset) -> Dataset:
     # An estimate never takes the place of a measurement.
-    masses = edition.masses.updated(newer.masses.where(~newer.masses.estimated))
+    masses = edition.masses.updated(newer.masses.without_estimates())
     return Dataset(f"{edition.label}+{newer.label}", masses, masses.checksum, bibtex=edition.bibtex)

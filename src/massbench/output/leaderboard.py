@@ -70,8 +70,7 @@ def format_leaderboard(
         )
     run, rows = frame.attrs["run"], records(frame)
     names = _short_names(rows) if format == "table" else {}
-    standard = list(frame.columns)[: list(frame.columns).index("by_distance") + 1]
-    extra = [(str(c), _figure(str(c), 3), 5) for c in frame.columns if c not in standard]
+    extra = [(name, _figure(name, 3), 5) for name in benchmark_scores(frame)]
     blocks, headers = [], set()
     for name, about in run["benchmarks"].items():
         board = [row for row in rows if row["benchmark"] == name]
@@ -95,6 +94,12 @@ def format_leaderboard(
     ]
     blocks.append(prose(closing, format, width))
     return "\n\n".join(filter(None, blocks))
+
+
+def benchmark_scores(frame: pd.DataFrame) -> list[str]:
+    """The columns that benchmarks added, which follow the last standard one."""
+    columns = list(map(str, frame.columns))
+    return columns[columns.index("by_distance") + 1 :]
 
 
 def _short_names(rows: list[Row]) -> dict[str, str]:

@@ -104,6 +104,10 @@ class Masses:
         """The rows for which `keep` is true."""
         return Masses(*(column[keep] for column in self._columns))
 
+    def without_estimates(self) -> Masses:
+        """The rows that are not `#` values, however light."""
+        return self.where(~self.estimated)
+
     def measured(self) -> Masses:
         """What may be trained on and scored against: no estimates, and Z, N ≥ 8."""
         return self.where(~self.estimated & in_range(self.z, self.n))

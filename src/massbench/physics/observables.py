@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from massbench.physics.arrays import Floats, Ints
+from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.energies import HELIUM_EXCESS, HYDROGEN_EXCESS, NEUTRON_EXCESS
+from massbench.physics.masses import Masses
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Difference:
     def partner(self, z: Ints, n: Ints) -> tuple[Ints, Ints]:
         """The other nuclide of each pair."""
         return z + self.dz, n + self.dn
+
+    def touches(self, some: Masses, z: Ints, n: Ints) -> Bools:
+        """Whether either nuclide of each pair is among these masses."""
+        return some.holds(z, n) | some.holds(*self.partner(z, n))
 
     def of(self, binding_energy: Callable[[Ints, Ints], Floats], z: Ints, n: Ints) -> Floats:
         """Its value, with both masses from one source."""

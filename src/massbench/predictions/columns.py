@@ -35,7 +35,7 @@ def prediction_frame(source: MassSource, values: Surface) -> pd.DataFrame:
     columns |= {"model": source.model.name, "learner": source.learner.name}
 
     known = (source.evaluation or source.data).masses
-    measured = known.where(~known.estimated)
+    measured = known.without_estimates()
     columns["distance"] = pd.Series(isotopic_distance(z, n, measured)).astype("Int64")
     columns |= {side: values[side] for side in SIDES}
     columns["p_bound"] = values["p_neutron_bound"] * values["p_proton_bound"]
@@ -48,12 +48,11 @@ def prediction_frame(source: MassSource, values: Surface) -> pd.DataFrame:
 
     # Only an edition's own values can rest on its estimates.
     estimates = known.where(known.estimated & (source.evaluation is not None))
-    own = estimates.holds(z, n)
     touched = {
-        name: (own | estimates.holds(*d.partner(z, n))) & np.isfinite(values[name])
+        name: d.touches(estimates, z, n) & np.isfinite(values[name])
         for name, d in DIFFERENCES.items()
     }
-    columns["estimated"] = own
+    columns["estimated"] = estimates.holds(z, n)
     columns["estimated_differences"] = [
         " ".join(name for name, flag in zip(touched, flags, strict=True) if flag) or None
         for flags in np.column_stack(list(touched.values())).tolist()

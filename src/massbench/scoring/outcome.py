@@ -82,7 +82,7 @@ def _error(predicted: Masses, true: Masses) -> Floats:
 
 def _pair_error(name: str, predicted: Masses, known: Masses, test: Masses) -> Floats:
     difference = DIFFERENCES[name]
-    touches = test.holds(known.z, known.n) | test.holds(*difference.partner(known.z, known.n))
+    touches = difference.touches(test, known.z, known.n)
     z, n = known.z[touches], known.n[touches]
     return difference.of(predicted.at, z, n) - difference.of(known.at, z, n)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 from massbench.errors import InputError, unknown
+from massbench.options import parse_options
 
 Column: TypeAlias = int | str | None
 """A column's number, counted from 1, or its name in the header."""
@@ -63,15 +64,7 @@ class Layout:
     @classmethod
     def parse(cls, text: str) -> Layout:
         """The layout for options such as `z=1,n=2,mass_excess=15,unit=keV`."""
-        options: dict[str, str] = {}
-        for option in filter(str.strip, re.split(r",(?![^(\[]*[)\]])", text)):
-            key, equals, value = option.partition("=")
-            if not equals:
-                raise InputError(f"{option!r} is not key=value, as in z=1,n=2,mass_excess=3")
-            if key.strip().lower() in options:
-                raise InputError(f"the option {key.strip()} is given twice")
-            options[key.strip().lower()] = value
-        return cls.from_options(options)
+        return cls.from_options(parse_options(text))
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Layout:

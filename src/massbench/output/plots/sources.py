@@ -86,8 +86,8 @@ def residuals(source: MassSource, measured: Masses) -> Floats:
 
 def new_masses(data: Dataset, new: Dataset) -> Masses:
     """The measurements in `new`. Of an edition, only those of nuclides that `data` lacks."""
-    masses = new.masses.where(~new.masses.estimated)
-    old = data.masses.where(~data.masses.estimated)
+    masses = new.masses.without_estimates()
+    old = data.masses.without_estimates()
     return masses.where(~old.holds(masses.z, masses.n)) if new.year else masses
 
 
@@ -109,7 +109,7 @@ def data_series(
         return Series(name, kind, x, np.where(keep, values, np.nan), sigma)
 
     known = data.masses
-    measured = known.where(~known.estimated)
+    measured = known.without_estimates()
     guessed = _touches(known.where(known.estimated), observable, z, n)
     yield series(f"{data.label}, measured", "measured", known, ~guessed)
     yield series(f"{data.label}, estimated (#)", "estimated", known, guessed)
@@ -149,4 +149,4 @@ def source_notes(sources: Sequence[MassSource]) -> Iterator[str]:
 def _touches(some: Masses, observable: str, z: Ints, n: Ints) -> Bools:
     """Whether each nuclide's value rests on one of these masses."""
     difference = DIFFERENCES.get(observable)
-    return some.holds(z, n) | (some.holds(*difference.partner(z, n)) if difference else False)
+    return difference.touches(some, z, n) if difference else some.holds(z, n)

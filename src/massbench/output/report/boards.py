@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from massbench.output.leaderboard import Row, place
+from massbench.output.leaderboard import Row, benchmark_scores, place
 from massbench.output.text import number, records
 from massbench.output.verdict import missing_tables, remarks, row_name, verdict
 
@@ -33,8 +33,7 @@ _SETTINGS = ("split", "truth", "seeds", "common", "max_uncertainty")
 def board_content(board: pd.DataFrame) -> dict[str, Any]:
     """Each benchmark's sentences, table and curves; then what the run rests on."""
     run, rows = board.attrs["run"], records(board)
-    columns = list(map(str, board.columns))
-    own = {name: (name, 3, "") for name in columns[columns.index("by_distance") + 1 :]}
+    own = {name: (name, 3, "") for name in benchmark_scores(board)}
     return {
         "boards": [
             _board(name, about, [row for row in rows if row["benchmark"] == name], _FIGURES | own)

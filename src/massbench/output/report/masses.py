@@ -24,7 +24,7 @@ STEPS_IN_A_MEV = 100_000  # a hundredth of the keV that the page prints
 
 def mass_content(charts: Sequence[tuple[MassSource, Surface]], data: Dataset) -> dict[str, Any]:
     """Each source's masses, and the measurements without their estimates."""
-    measured = data.masses.where(~data.masses.estimated)
+    measured = data.masses.without_estimates()
     return {
         "charts": [
             {
