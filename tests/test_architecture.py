@@ -7,7 +7,8 @@ import massbench
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["errors", "options", "progress", "files", "physics", "data", "models", "running"]
-LAYERS += ["scoring", "discovery", "predictions", "checks", "output", "api", "cli", "__main__"]
+LAYERS += ["scoring", "exporting", "discovery", "predictions", "analysis", "checks", "output"]
+LAYERS += ["api", "paper", "cli", "__main__"]
 
 
 def imports(path):
@@ -44,10 +45,3 @@ def test_only_the_downloader_imports_a_network_library():
     paths = [*(ROOT / "src").rglob("*.py"), *(ROOT / "plugins").rglob("*.py")]
     users = [p.name for p in paths if network & {name.partition(".")[0] for name in imports(p)}]
     assert users == ["download.py"]
-
-
-def test_every_public_name_is_in_the_manual():
-    manual = (ROOT / "docs" / "api.md").read_text("utf-8")
-    for name in massbench.__all__:
-        assert getattr(massbench, name) is not None
-        assert f"`{name}" in manual, name

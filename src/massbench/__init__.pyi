@@ -1,10 +1,10 @@
+from .api.cache import cache_info as cache_info
+from .api.cache import clear_cache as clear_cache
 from .api.check import check as check
 from .api.citations import citations as citations
 from .api.compare import compare as compare
 from .api.export import export as export
 from .api.fetch import fetch as fetch
-from .api.housekeeping import cache_info as cache_info
-from .api.housekeeping import clear_cache as clear_cache
 from .api.listing import listing as listing
 from .api.listing import measurements as measurements
 from .api.paper import paper as paper

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from massbench.api.gathering import Plugins, as_list
+from massbench.api.arguments import Plugins, as_list
 from massbench.checks.findings import Finding
 from massbench.checks.subject import Subject
 from massbench.checks.suite import run_checks

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from massbench.api.gathering import Plugins, as_list, gather
+from massbench.api.arguments import Plugins, as_list, registry_with
 from massbench.data.catalogue import edition_entries
 from massbench.discovery.choosing import choose_learner, choose_model, members_of
 from massbench.errors import InputError
@@ -22,7 +22,7 @@ def citations(
             raise InputError("this DataFrame is not a result of compare or predict")
         entries = used.attrs["run"]["bibtex"]
     else:
-        registry, _ = gather(plugins=plugins)
+        registry, _ = registry_with(plugins=plugins)
         editions, entries = edition_entries(), []
         for name in as_list(used) or [*registry.models, *editions]:
             if edition := editions.get(name.lower()):

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from massbench.api.arguments import Plugins, Tables, as_list, registry_with
 from massbench.api.columns import leaderboard_frame
 from massbench.api.fetch import fetch_for_run
-from massbench.api.gathering import Plugins, Tables, as_list, gather
 from massbench.api.record import run_record
 from massbench.data.datasets import DataSpec
 from massbench.discovery.choosing import choose_learner, choose_model, find, members_of
@@ -63,7 +63,7 @@ def compare(
         typed = [*as_list(models), *as_list(learners), *as_list(split), truth, data]
         fetch_for_run([*typed, "frdm12" * wants_truth], every_table=not as_list(models))
 
-    registry, own = gather(tables, plugins)
+    registry, own = registry_with(tables, plugins)
     asked = [choose_model(registry, spec) for spec in as_list(models)]
     chosen_models = _chosen(registry.models, asked and [*asked, *own])
     chosen_learners = _chosen(

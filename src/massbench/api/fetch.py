@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from massbench.api.gathering import as_list
+from massbench.api.arguments import as_list
 from massbench.data.catalogue import Entry, edition_entries, table_entries
 from massbench.data.store import locate, source_path
 from massbench.discovery.choosing import find

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from massbench.api.gathering import Plugins, Tables, gather
+from massbench.api.arguments import Plugins, Tables, registry_with
 from massbench.data.catalogue import edition_entries
 from massbench.data.datasets import DataSpec, load_dataset
 from massbench.data.store import locate
@@ -26,7 +26,7 @@ _COLUMNS = [
 
 def listing(*, tables: Tables = None, plugins: Plugins = None) -> pd.DataFrame:
     """A row for each model, learner, benchmark and edition, and for each fault of a plugin."""
-    registry, _ = gather(tables, plugins)
+    registry, _ = registry_with(tables, plugins)
     return pd.DataFrame(_rows(registry), columns=_COLUMNS).replace("", None)
 
 

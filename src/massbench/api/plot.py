@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 from matplotlib.figure import Figure
 
-from massbench.api.gathering import as_list
+from massbench.api.arguments import as_list
 from massbench.api.predict import Models, parse_chain
 from massbench.api.sources import DEFAULT_LEARNER, SourceOptions, mass_sources
 from massbench.data.datasets import DataSpec, load_dataset

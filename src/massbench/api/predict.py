@@ -8,7 +8,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from massbench.api.gathering import as_list
+from massbench.api.arguments import as_list
 from massbench.api.sources import SourceOptions, mass_sources, one_source, source_record
 from massbench.data.reading import read_nuclides
 from massbench.errors import InputError, require_within

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from massbench.api.arguments import as_list, registry_with
 from massbench.api.compare import compare
-from massbench.api.gathering import as_list, gather
 from massbench.api.predict import Models
 from massbench.api.sources import source_record
 from massbench.data.datasets import Dataset, load_dataset
@@ -80,7 +80,7 @@ def _sources(
     options: dict[str, Any],
 ) -> list[MassSource]:
     """One for each model × learner that has a score, in the order of the leaderboard."""
-    registry, _ = gather(options.get("tables"), options.get("plugins"))
+    registry, _ = registry_with(options.get("tables"), options.get("plugins"))
     named = registry.models | {m.name: m for m in map(partial(choose_model, registry), models)}
     correctors = registry.learners | {
         learner.name: learner for learner in map(partial(choose_learner, registry), learners)

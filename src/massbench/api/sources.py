@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict, Unpack
 
-from massbench.api.gathering import Plugins, Tables, as_list, gather
+from massbench.api.arguments import Plugins, Tables, as_list, registry_with
 from massbench.api.record import provenance
 from massbench.data.catalogue import edition_entries
 from massbench.data.datasets import Dataset, DataSpec, load_dataset
@@ -36,7 +36,7 @@ def mass_sources(
         raise unknown("keyword", key, sorted(SourceOptions.__optional_keys__))
     seed = options.get("seed", 0)
     require_within("seed", seed, 0, 2**31 - 1)
-    registry, own = gather(options.get("tables"), options.get("plugins"))
+    registry, own = registry_with(options.get("tables"), options.get("plugins"))
     learner = choose_learner(registry, options.get("learner", DEFAULT_LEARNER))
     data = load_dataset(options.get("data"))
 

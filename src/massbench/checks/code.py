@@ -11,7 +11,7 @@ from massbench.checks.findings import Finding, named
 from massbench.checks.subject import Subject, answers
 from massbench.data.reading.surface import is_far
 from massbench.errors import describe
-from massbench.models.guard import fit_guarded
+from massbench.models.fitted import fit_checked
 from massbench.models.interfaces import Context, Model
 from massbench.physics.arrays import Floats
 from massbench.physics.chart import formula_chart
@@ -121,7 +121,7 @@ def inputs(subject: Subject) -> Finding:
             changed.append("predict changes z or n")
         return predictor
 
-    fit_guarded(replace(subject.component, fit=watched), subject.data(), 0, subject.members)
+    fit_checked(replace(subject.component, fit=watched), subject.data(), 0, subject.members)
     if not changed:
         return Finding("ok", "its arguments are left unchanged")
     return Finding(

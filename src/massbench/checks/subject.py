@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from massbench.data.reading.surface import liquid_drop
-from massbench.models.guard import Fitted, fit_guarded
+from massbench.models.fitted import Fitted, fit_checked
 from massbench.models.interfaces import Component, Learner, Model, Residuals
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.chart import formula_chart
@@ -34,7 +34,7 @@ class Subject:
 
     def fit(self, seed: int = 0) -> Fitted:
         """Fit it anew, as a benchmark would."""
-        return fit_guarded(self.component, self.data(), seed, self.members)
+        return fit_checked(self.component, self.data(), seed, self.members)
 
     @cached_property
     def fitted(self) -> Fitted:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from massbench.errors import InputError, PluginError
-from massbench.models.guard import Fitted, fit_guarded
+from massbench.models.fitted import Fitted, fit_checked
 from massbench.models.interfaces import Function, Learner, Model, Residuals
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.masses import Masses, in_range
@@ -16,7 +16,7 @@ _BINDING_PER_NUCLEON = (4, 12)  # MeV: far either side of nature's 8
 
 def fit_model(model: Model, train: Masses, seed: int = 0, members: Iterable[Model] = ()) -> Fitted:
     """Fit a model, and refuse one whose values cannot be binding energies in MeV."""
-    fitted = fit_guarded(model, train, seed, members)
+    fitted = fit_checked(model, train, seed, members)
     some = slice(None, None, max(len(train) // 50, 1))
     z, n = train.z[some], train.n[some]
     each = fitted.predict(z, n) / (z + n)
@@ -41,7 +41,7 @@ def correct(
         raise InputError(f"{learner.name} has nothing to learn: the model has no training nucleus")
     residual = train.binding_energy - modelled
     data = Residuals(train.z[known], train.n[known], residual[known], train.sigma[known])
-    learned = fit_guarded(learner, data, seed, members)
+    learned = fit_checked(learner, data, seed, members)
 
     def covers(z: Ints, n: Ints) -> Bools:
         return in_range(z, n) & np.isfinite(model.predict(z, n))

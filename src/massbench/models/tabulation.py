@@ -1,7 +1,7 @@
 """A fitted model's masses over its whole chart."""
 
 from massbench.models.combination import fit_model
-from massbench.models.guard import Fitted
+from massbench.models.fitted import Fitted
 from massbench.models.interfaces import Model
 from massbench.physics.chart import formula_chart
 from massbench.physics.masses import Masses

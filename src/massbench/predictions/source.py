@@ -10,7 +10,7 @@ import numpy as np
 from massbench.data.datasets import Dataset
 from massbench.errors import InputError, MassbenchError, PluginError, blame
 from massbench.models.combination import correct, fit_model
-from massbench.models.guard import Fitted
+from massbench.models.fitted import Fitted
 from massbench.models.interfaces import Learner, Model
 from massbench.models.tabulation import whole_chart
 from massbench.physics.arrays import Floats, Ints

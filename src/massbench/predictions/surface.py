@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from massbench.models.guard import Fitted
+from massbench.models.fitted import Fitted
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.observables import DIFFERENCES
 

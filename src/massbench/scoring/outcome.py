@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from massbench.models.combination import correct, fit_model
-from massbench.models.guard import Fitted
+from massbench.models.fitted import Fitted
 from massbench.models.interfaces import Learner, Model
 from massbench.physics.arrays import Floats
 from massbench.physics.masses import Masses

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from massbench.api.arguments import registry_with
 from massbench.api.compare import MOST_SEEDS
-from massbench.api.gathering import gather
 from massbench.api.record import provenance
 from massbench.data.catalogue import table_entries
 from massbench.discovery.choosing import choose_learner, choose_model, find
 from massbench.errors import MassbenchError, require_within
 from massbench.models.combination import correct
-from massbench.models.guard import fit_guarded
+from massbench.models.fitted import fit_checked
 from massbench.models.interfaces import Context, Learner, Model
 from massbench.models.tabulation import tabulate_model
 from massbench.physics.arrays import Bools, Floats, Ints
@@ -94,7 +94,7 @@ class Study:
 def run_study(seeds: int, cache: bool) -> Study:
     """Fit BW2 and XGBoost to the learning set, and again to the truth's values."""
     require_within("seeds", seeds, LEAST_SEEDS, MOST_SEEDS)
-    registry, _ = gather()
+    registry, _ = registry_with()
     bw2, xgboost = choose_model(registry, "bw2"), choose_learner(registry, "xgboost")
     near = time_split("paper")
     far = find("benchmark", "distance", registry.benchmarks).pose(Settings(registry.models))
@@ -134,7 +134,7 @@ def run_study(seeds: int, cache: bool) -> Study:
 
 
 def _errors(model: Model, learner: Learner, train: Masses, asked: Masses, seeds: int) -> Arrays:
-    base = fit_guarded(model, train)
+    base = fit_checked(model, train)
     fits = (correct(base, learner, train, seed) for seed in range(seeds))
     corrected = np.array([fitted.predict(asked.z, asked.n) for fitted in fits])
     return {

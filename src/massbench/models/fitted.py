@@ -27,7 +27,7 @@ class Fitted:
     parameters: Mapping[str, float] | None = None
 
 
-def fit_guarded(
+def fit_checked(
     component: Component, data: Masses | Residuals, seed: int = 0, members: Iterable[Model] = ()
 ) -> Fitted:
     """Fit a model or learner. `members` reach it only if it `combines`."""
@@ -67,7 +67,7 @@ def _numbers(parameters: object) -> dict[str, float]:
 
 
 def _fit_member(model: Model, train: Masses, context: Context) -> SimpleNamespace:
-    methods = vars(fit_guarded(model, train, context.seed))
+    methods = vars(fit_checked(model, train, context.seed))
     return SimpleNamespace(**{name: method for name, method in methods.items() if method})
 
 

@@ -29,7 +29,7 @@ def as_list(items: Any) -> list[Any]:
     return list(items) if many else [items]
 
 
-def gather(tables: Tables = None, plugins: Plugins = None) -> tuple[Registry, list[Model]]:
+def registry_with(tables: Tables = None, plugins: Plugins = None) -> tuple[Registry, list[Model]]:
     """The registry with the user's tables and plugins in it, and those tables as models."""
     registry = discover(as_list(plugins))
     named: list[tuple[str | None, Any]]
