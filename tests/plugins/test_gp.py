@@ -187,3 +187,12 @@ def test_too_few_or_too_many_rows_are_refused(rows):
 def test_ws4_leave_one_out(downloads, measured):
     data = residuals(measured, "ws4")
     assert rms(gp.fit(data, Context()).leave_one_out() - data.residual) <= 0.100
+
+
+def test_further_measurements_shrink_the_covariance_as_promised(fitted, patch):
+    z, n = np.array([20, 18]), np.array([42, 35])
+    new = Residuals(z, n, np.zeros(2), np.full(2, 0.05))
+    across = fitted.covariance_matrix(*patch, z, n)
+    own = fitted.covariance_matrix(z, n, z, n) + np.diag(new.sigma**2)
+    promised = fitted.sigma(*patch) ** 2 - np.sum(across * np.linalg.solve(own, across.T).T, axis=1)
+    assert fitted.updated(new).sigma(*patch) ** 2 == pytest.approx(promised, abs=1e-6)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 
 import numpy as np
 
@@ -40,6 +41,17 @@ class Blend:
 
     def covariance(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
         return self._process.covariance(*self._inside(z1, n1), *self._inside(z2, n2))
+
+    def covariance_matrix(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
+        return self._process.covariance_matrix(*self._inside(z1, n1), *self._inside(z2, n2))
+
+    def updated(self, new: Masses) -> Blend:
+        """The same prior, conditioned on further measurements too."""
+        new = new.where(self._mean.holds(new.z, new.n))
+        residual = new.binding_energy - self._mean.at(new.z, new.n)
+        blend = copy(self)
+        blend._process = self._process.updated(Residuals(new.z, new.n, residual, new.sigma))
+        return blend
 
     def sample(self, z: Ints, n: Ints, count: int, rng: np.random.Generator) -> Floats:
         return self._process.sample(*self._inside(z, n), count, rng)

@@ -94,6 +94,24 @@ class Posterior:
             result[batch] = prior.pairs(*pairs[:, batch]) - taken
         return result
 
+    def covariance_matrix(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
+        z, n, rows = distinct(np.r_[z1, z2], np.r_[n1, n2])
+        prior = self._prior(self.kernel + self._drift, z, n)
+        explained = self._explained(prior, np.arange(len(z)))
+        first, second = (part[part >= 0] for part in np.split(rows, [len(z1)]))
+        result = np.full((len(z1), len(z2)), np.nan)
+        inside = np.ix_(in_range(z1, n1), in_range(z2, n2))
+        result[inside] = prior.matrix(first, second) - explained[first] @ explained[second].T
+        return result
+
+    def updated(self, new: Residuals) -> Posterior:
+        """The same prior, conditioned on further measurements too."""
+        new = Residuals(new.z, new.n, new.residual, np.hypot(new.sigma, LEAST_NOISE))
+        both = map(np.concatenate, zip(vars(self.data).values(), vars(new).values(), strict=True))
+        process = Posterior(self.kernel + self._drift, Residuals(*both))
+        process._drift = []
+        return process
+
     def sample(self, z: Ints, n: Ints, count: int, rng: np.random.Generator) -> Floats:
         """Draws through a Cholesky factor that is made, used and dropped tile by tile."""
         z, n, rows = distinct(z, n)
