@@ -8,7 +8,7 @@ from massbench.data.reading.source import Source, quoted
 # N-Z, N, Z, A and the symbol. The header's format line is wrong in some editions, but these
 # columns never move, and the mass excess and its uncertainty are the next fields from column 28.
 _AME_ROW = re.compile(r"[ 01][ \d-]{2}\d([ \d]{4}\d){3} [ A-Za-z]{3}.{5} *-?\d+[.#]\d* +\d+[.#]")
-_AME_START = re.compile(r"[ 01]? *-?\d+ +\d+ +\d+ +\d+ +[A-Za-z]")
+_AME_START = re.compile(r"[ 01]? *-?\d+ +-?\d+ +\d+ +\d+ +[A-Za-z]")
 _RIPL_HEADER = re.compile(r"#\s+Z\s+A\s+s\s+fl\s+Mexp\s+Err\s+Mth\b")
 _RIPL_ROW = re.compile(r"[ \d]{3}\d[ \d]{3}\d .. [012] ")
 _HEAD = 100
@@ -38,11 +38,19 @@ def ame_sheet(source: Source, lines: list[str]) -> Sheet:
     while start and re.match(r"[ 01] *-?\d+ +\d.*\d[.#]", lines[start - 1]):
         start -= 1
     numbers, rows, faults = [], [], {}
+    heading = {line.rstrip() for line in lines[:start]}
     for number, line in enumerate(lines[start:], start + 1):
-        fields = line[28:].split(None, 2)
+        # Until 1995 the next field could touch the uncertainty, and 1983 lists pions and isomers.
+        old = line[44:45] in (".", "#")
+        if (old and line[22] != " ") or line.rstrip() in heading:
+            continue
+        fields = line[28 : 48 if old else None].split(None, 2)
         if len(fields) > 1 and not fields[1].isdigit() and line[19] == " " == line[27]:
+            n, z, a = line[4:9], line[9:14], line[14:19]
+            if old and a.isspace() and n.strip().isdecimal() and z.strip().isdecimal():
+                a = str(int(n) + int(z))
             numbers.append(number)
-            rows.append((line[4:9], line[9:14], line[14:19], fields[0], fields[1]))
+            rows.append((n, z, a, fields[0], fields[1]))
         elif line.strip() and not line.startswith("#"):
             faults[number] = f"{quoted(line)} is not a whole row in the AME's layout"
     if faults:

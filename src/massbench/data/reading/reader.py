@@ -29,10 +29,11 @@ from massbench.data.reading.layout import Layout
 from massbench.data.reading.sheet import Sheet, frame_sheet
 from massbench.data.reading.source import Source, counted
 from massbench.data.reading.splitting import split_sheet
+from massbench.data.reading.surface import is_far
 from massbench.data.reading.text import read_lines
 from massbench.data.reading.uncertainties import read_estimated, read_sigma, sigma_column
 from massbench.physics.arrays import Bools, Floats
-from massbench.physics.masses import Masses, nuclide_key
+from massbench.physics.masses import Masses, in_range, nuclide_key
 from massbench.physics.nuclides import nuclide_name
 
 if TYPE_CHECKING:
@@ -68,6 +69,10 @@ def read_masses(
     values, nuclear = sheet.numbers(fit.column).values, layout.convention == "nuclear"
     binding = fit.scale.binding_energy(nuclides.z, nuclides.n, values, nuclear)
     binding[find_placeholders(nuclides, values, binding)] = np.nan
+    doubtful = np.zeros(len(binding), bool)
+    if layout.guard != "off" and not measurements:
+        doubtful = ~in_range(nuclides.z, nuclides.n) & is_far(nuclides.z, nuclides.n, binding)
+        binding[doubtful] = np.nan
     present = ~np.isnan(binding)
     if not present.any():
         raise sheet.source.error(f"{sheet.title(fit.column)} has no values")
@@ -84,7 +89,8 @@ def read_masses(
         refuse_strays(sheet, fit, nuclides, binding, masses)
 
     parts = [_describe(sheet, fit, len(masses)) + passed_over(sheet, fit.column, measurements)]
-    remarks = {"with no value": ~present, "repeated and counted once": repeats}
+    remarks = {"with no value": ~present & ~doubtful, "repeated and counted once": repeats}
+    remarks["below Z, N = 8 left out as far from any mass formula"] = doubtful
     if not np.isnan(sigma).all():
         origin = "the same cells" if column is None else sheet.title(column)
         parts.append(f"uncertainties in {sigma_unit} from {origin}")
