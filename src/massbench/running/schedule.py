@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from massbench.progress import progress
 from massbench.running import cache
+from massbench.running.failure import Failure
 from massbench.running.workers import Result, Task, run_here, run_in_workers
 
 # Workers take a second or two to start, about the time of this many ordinary fits.
@@ -36,7 +37,7 @@ def run_jobs(
         with progress(f"computing {len(tasks)} of {len(jobs)} rows", len(tasks)) as advance:
             for number, result in arrivals:
                 results[number] = result
-                if use_cache and (key := jobs[number].key) and not isinstance(result, str):
+                if use_cache and (key := jobs[number].key) and not isinstance(result, Failure):
                     cache.store(key, result)
                 advance(1)
         if use_cache:

@@ -12,10 +12,10 @@ from massbench.errors import InputError, blame
 from massbench.progress import plugin_output
 from massbench.running.cache import Arrays
 from massbench.running.environment import versions
+from massbench.running.failure import Failure
 
 Task: TypeAlias = Callable[[], Arrays]
-Result: TypeAlias = Arrays | str
-"""Text gives the cause of a failure."""
+Result: TypeAlias = Arrays | Failure
 
 
 @contextmanager
@@ -72,7 +72,10 @@ def run_in_workers(
                         yield from attempt([suspect])
                     except death:
                         del pending[suspect]
-                        yield suspect, "its worker process died: a crash, or too little memory"
+                        yield (
+                            suspect,
+                            Failure("its worker process died: a crash, or too little memory"),
+                        )
     yield from run_here(left_here)
 
 
@@ -113,7 +116,8 @@ def _unpack_and_run(
     number: int, payload: bytes, required: dict[str, str] | None
 ) -> tuple[int, Result]:
     if required and (differing := [k for k, v in versions().items() if required[k] != v]):
-        return number, f"the worker's installation differs from this one in {', '.join(differing)}"
+        parts = ", ".join(differing)
+        return number, Failure(f"the worker's installation differs from this one in {parts}")
     with plugin_conditions():
         return number, _attempt(lambda: pickle.loads(payload)())
 
@@ -122,4 +126,4 @@ def _attempt(task: Task) -> Result:
     try:
         return task()
     except (Exception, SystemExit) as error:
-        return blame(error)
+        return Failure(blame(error))
