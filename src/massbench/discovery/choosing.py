@@ -2,14 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from massbench.discovery.registry import Registry
 from massbench.errors import InputError, unknown
 from massbench.models.interfaces import Component, Learner, Model
-from massbench.models.parameters import configure, member_names
+from massbench.models.parameters import (
+    configure,
+    defaults,
+    member_names,
+    parameter_values,
+    with_settings,
+)
 from massbench.models.regressor import import_regressor
 from massbench.options import parse_options
+from massbench.physics.observables import Observable
+from massbench.scoring.trial import Benchmark
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Component)
@@ -53,6 +62,29 @@ def choose_learner(registry: Registry, spec: str | Learner) -> Learner:
     return _choose("learner", spec, registry.learners)
 
 
+def choose_benchmark(registry: Registry, spec: str | Benchmark) -> Benchmark:
+    """The benchmark for `name` or `name:key=value,...`, whose keys are keywords of its `pose`."""
+    if isinstance(spec, Benchmark):
+        return spec
+    name, _, settings = _text("benchmark", spec).partition(":")
+    benchmark, options = find("benchmark", name, registry.benchmarks), parse_options(settings)
+    if not options:
+        return benchmark
+    known = defaults(benchmark.pose, handed=1)
+    values = parameter_values(benchmark.name, known, getattr(benchmark, "limits", {}), options)
+    pose = partial(benchmark.pose, **values)
+    return replace(benchmark, name=with_settings(benchmark.name, options), pose=pose)
+
+
+def choose_observable(registry: Registry, spec: str | Observable) -> Observable:
+    """The observable of this name, or the user's own."""
+    if not isinstance(spec, Observable):
+        return find("observable", _text("observable", spec), registry.observables)
+    if registry.observables.get(spec.name) != spec:
+        registry.require_free("observable", spec.name, InputError)
+    return spec
+
+
 def members_of(registry: Registry, *components: Component) -> list[Model]:
     """The models that these components ask for, before a split's rules have dropped any."""
     members: list[Model] = []
@@ -61,6 +93,12 @@ def members_of(registry: Registry, *components: Component) -> list[Model]:
         names = member_names(component) or [name for name in plain if plain[name].available]
         members += [find("member", name, plain) for name in names]
     return list({member.name: member for member in members}.values())
+
+
+def _text(kind: str, spec: object) -> str:
+    if not isinstance(spec, str):
+        raise InputError(f"give the {kind}'s name or a massbench.{kind.title()}, not {spec!r}")
+    return spec
 
 
 def _choose(kind: str, spec: str, known: Mapping[str, C]) -> C:

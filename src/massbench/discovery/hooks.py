@@ -8,6 +8,7 @@ import pluggy
 
 if TYPE_CHECKING:
     from massbench.models.interfaces import Learner, Model
+    from massbench.physics.observables import Observable
     from massbench.scoring.trial import Benchmark
 
 hookspec = pluggy.HookspecMarker("massbench")
@@ -27,3 +28,8 @@ def massbench_learners() -> list[Learner]:  # type: ignore[empty-body]
 @hookspec
 def massbench_benchmarks() -> list[Benchmark]:  # type: ignore[empty-body]
     """The plugin's benchmarks."""
+
+
+@hookspec
+def massbench_observables() -> list[Observable]:  # type: ignore[empty-body]
+    """The plugin's observables."""

@@ -1,4 +1,4 @@
-"""Every model, learner and benchmark at hand. A broken plugin costs only itself."""
+"""Everything that plugins provide. A broken plugin costs only itself."""
 
 import hashlib
 import importlib.util
@@ -17,12 +17,21 @@ from massbench.data.catalogue import edition_entries
 from massbench.discovery import hooks
 from massbench.errors import InputError, PluginError, describe, unknown
 from massbench.models.interfaces import Component, Learner, Model
+from massbench.physics.observables import OBSERVABLES, Observable
 from massbench.progress import log, plugin_output
 from massbench.scoring.trial import Benchmark
 
-KINDS: dict[str, type] = {"model": Model, "learner": Learner, "benchmark": Benchmark}
+KINDS: dict[str, type] = {
+    "model": Model,
+    "learner": Learner,
+    "benchmark": Benchmark,
+    "observable": Observable,
+}
 BUILT_IN = "massbench"
 FILE_MODULE_PREFIX = "massbench_file_"
+# An observable's column stands beside these in a prediction.
+_COLUMNS = ["nuclide", "z", "n", "a", "binding_energy", "mass_excess", "sigma", "model", "learner"]
+_COLUMNS += ["distance", "source", "estimated", "estimated_differences"]
 
 
 @dataclass
@@ -32,6 +41,7 @@ class Registry:
     models: dict[str, Model] = field(default_factory=dict)
     learners: dict[str, Learner] = field(default_factory=dict)
     benchmarks: dict[str, Benchmark] = field(default_factory=dict)
+    observables: dict[str, Observable] = field(default_factory=dict)
     providers: dict[tuple[str, str], str] = field(default_factory=dict)
     """By (kind, name): the distribution or file that it came from."""
     problems: list[tuple[str, str]] = field(default_factory=list)
@@ -39,19 +49,24 @@ class Registry:
 
     def is_taken(self, kind: str, name: str) -> bool:
         """Whether the name is in use, in any letter case."""
-        names = [*getattr(self, f"{kind}s"), *(edition_entries() if kind == "model" else ())]
-        return name.lower() in (taken.lower() for taken in names)
+        reserved = {"model": edition_entries(), "observable": _COLUMNS}.get(kind, ())
+        return name.lower() in (taken.lower() for taken in (*getattr(self, f"{kind}s"), *reserved))
+
+    def require_free(self, kind: str, name: str, error: type[Exception] = PluginError) -> None:
+        """Refuse a name that is in use, or whose column would pass for another's."""
+        derived = name.lower().startswith(("measured_", "p_")) or name.lower().endswith("_sigma")
+        if self.is_taken(kind, name) or (kind == "observable" and derived):
+            raise error(f"the {kind} name {name!r} is taken: choose another")
 
     def add(self, kind: str, item: Any, provider: str) -> None:
-        """Register one model, learner or benchmark."""
+        """Register one item of this kind."""
         if not isinstance(item, KINDS[kind]):
             wanted = KINDS[kind].__name__
             raise PluginError(f"gave a {type(item).__name__} where a massbench.{wanted} belongs")
         added: Any = item
         if not (isinstance(added.name, str) and added.name.strip()):
             raise PluginError(f"a {kind}'s name must be text, not {added.name!r}")
-        if self.is_taken(kind, added.name):
-            raise PluginError(f"the {kind} name {added.name!r} is taken: choose another")
+        self.require_free(kind, added.name)
         if isinstance(item, Model):
             if not isinstance(item.edition, int | None):
                 raise PluginError(f"{item.name}: edition must be a year, not {item.edition!r}")
@@ -72,6 +87,8 @@ def discover(files: Iterable[str | Path] = ()) -> Registry:
         if not path.is_file() or path.suffix != ".py":
             raise InputError(f"plugin {path}: no such Python file")
     registry = Registry()
+    for observable in OBSERVABLES.values():
+        registry.add("observable", observable, BUILT_IN)
     installed = [(e.dist.name if e.dist else e.name, e) for e in entry_points(group="massbench")]
     # pluggy's own loader stops at the first broken import, so each is loaded under a guard here.
     for provider, entry in sorted(installed, key=lambda p: (p[0] != BUILT_IN, p[0], p[1].name)):

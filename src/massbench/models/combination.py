@@ -1,22 +1,32 @@
 """A fitted model, corrected by a learner that is fitted to its residuals."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from massbench.errors import InputError, PluginError
 from massbench.models.fitted import Fitted, fit_checked
-from massbench.models.interfaces import Function, Learner, Model, Residuals
-from massbench.physics.arrays import Bools, Floats, Ints
+from massbench.models.interfaces import Context, Learner, Model, Residuals
+from massbench.physics.arrays import Floats, Ints, fill_where
+from massbench.physics.auxiliary import Auxiliary
+from massbench.physics.forms import Function
 from massbench.physics.masses import Masses, in_range
 
 _BINDING_PER_NUCLEON = (4, 12)  # MeV: far either side of nature's 8
 
 
-def fit_model(model: Model, train: Masses, seed: int = 0, members: Iterable[Model] = ()) -> Fitted:
+def fit_model(
+    model: Model,
+    train: Masses,
+    seed: int = 0,
+    members: Iterable[Model] = (),
+    auxiliary: Auxiliary | None = None,
+) -> Fitted:
     """Fit a model, and refuse one whose values cannot be binding energies in MeV."""
-    fitted = fit_checked(model, train, seed, members)
+    context = Context(seed, {m.name: m for m in members}, auxiliary or Auxiliary())
+    fitted = fit_checked(model, train, context)
     some = slice(None, None, max(len(train) // 50, 1))
     z, n = train.z[some], train.n[some]
     each = fitted.predict(z, n) / (z + n)
@@ -26,7 +36,7 @@ def fit_model(model: Model, train: Masses, seed: int = 0, members: Iterable[Mode
             f"{model.name} gives {typical:.3g} for each nucleon where nature gives about 8: "
             "it must return the total binding energy, positive and in MeV"
         )
-    return fitted
+    return replace(fitted, model=model)
 
 
 def correct(
@@ -41,16 +51,11 @@ def correct(
         raise InputError(f"{learner.name} has nothing to learn: the model has no training nucleus")
     residual = train.binding_energy - modelled
     data = Residuals(train.z[known], train.n[known], residual[known], train.sigma[known])
-    learned = fit_checked(learner, data, seed, members)
-
-    def covers(z: Ints, n: Ints) -> Bools:
-        return in_range(z, n) & np.isfinite(model.predict(z, n))
+    context = Context(seed, {m.name: m for m in members}, base=model.model)
+    learned = fit_checked(learner, data, context)
 
     def where_covered(method: Function, z: Ints, n: Ints) -> Floats:
-        values, asked = np.full(len(z), np.nan), covers(z, n)
-        if asked.any():
-            values[asked] = method(z[asked], n[asked])
-        return values
+        return fill_where(in_range(z, n) & np.isfinite(model.predict(z, n)), method, z, n)
 
     def predict(z: Ints, n: Ints) -> Floats:
         return model.predict(z, n) + where_covered(learned.predict, z, n)
@@ -65,8 +70,12 @@ def correct(
         predict=predict,
         sigma=partial(where_covered, learned.sigma) if learned.sigma else None,
         covariance=learned.covariance,
+        covariance_matrix=learned.covariance_matrix,
         sample=learned.sample,
         leave_one_out=leave_one_out if learned.leave_one_out else None,
         nuclides=model.nuclides,
         parameters=model.parameters,
+        estimator=learned.estimator,
+        base=model,
+        model=model.model,
     )

@@ -1,6 +1,6 @@
 """The fence around a plugin's predictor: it gets copies, and what it returns is checked."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from types import SimpleNamespace
@@ -9,9 +9,14 @@ from typing import Any
 import numpy as np
 
 from massbench.errors import PluginError
-from massbench.models.interfaces import Component, Context, Function, Model, Residuals
+from massbench.models.interfaces import Component, Context, Model, Residuals
 from massbench.physics.arrays import Floats, Ints
+from massbench.physics.forms import Covariance, Function
 from massbench.physics.masses import Masses
+
+LARGEST = 1e12
+"""No mass, error or covariance in MeV comes near this, and its square does not overflow."""
+_PAIRS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True)
@@ -20,21 +25,27 @@ class Fitted:
 
     predict: Function
     sigma: Function | None = None
-    covariance: Callable[[Ints, Ints, Ints, Ints], Floats] | None = None
+    covariance: Covariance | None = None
+    covariance_matrix: Covariance | None = None
     sample: Callable[[Ints, Ints, int, np.random.Generator], Floats] | None = None
     leave_one_out: Callable[[], Floats] | None = None
     nuclides: Callable[[], tuple[Ints, Ints]] | None = None
     parameters: Mapping[str, float] | None = None
+    estimator: Any = None
+    """What the plugin's `fit` returned: for a corrected model, the learner's."""
+    base: "Fitted | None" = None
+    """For a corrected model, the model alone."""
+    model: Model | None = None
+    """What was fitted, if it is a model."""
 
 
-def fit_checked(
-    component: Component, data: Masses | Residuals, seed: int = 0, members: Iterable[Model] = ()
-) -> Fitted:
-    """Fit a model or learner. `members` reach it only if it `combines`."""
+def fit_checked(component: Component, data: Masses | Residuals, context: Context) -> Fitted:
+    """Fit a model or learner. The context's models reach it only if it `combines`."""
+    members = context.models.values() if component.combines else ()
     models = {m.name: replace(m, fit=partial(_fit_member, m)) for m in members}
     if isinstance(data, Masses):
         data = data.where(np.ones(len(data), bool))  # a copy: attributes can be forced
-    predictor = component.fit(data, Context(seed, models if component.combines else {}))
+    predictor = component.fit(data, replace(context, models=models))
     predict = getattr(predictor, "predict", predictor)
     if not callable(predict):
         raise PluginError(
@@ -49,16 +60,28 @@ def fit_checked(
     def offered(name: str, shape: Callable[..., tuple[int, ...]] = lambda z, *_: z.shape) -> Any:
         return fence(name, getattr(predictor, name, None), shape)
 
-    rows = len(data.z)
+    rows, covariance = len(data.z), offered("covariance")
+    matrix = offered("covariance_matrix", lambda z1, n1, z2, n2: (len(z1), len(z2)))
     return Fitted(
         predict=fence("predict", predict, lambda z, n: z.shape),
         sigma=offered("sigma"),
-        covariance=offered("covariance"),
+        covariance=covariance,
+        covariance_matrix=matrix or (covariance and partial(_all_pairs, covariance)),
         sample=offered("sample", lambda z, n, count, rng: (count, len(z))),
         leave_one_out=offered("leave_one_out", lambda: (rows,)),
         nuclides=getattr(predictor, "nuclides", None),
         parameters=_numbers(getattr(predictor, "parameters", None)),
+        estimator=predictor,
     )
+
+
+def _all_pairs(covariance: Covariance, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
+    matrix = np.empty((len(z1), len(z2)))
+    for start in range(0, matrix.size, _PAIRS_AT_ONCE):
+        pairs = np.arange(start, min(start + _PAIRS_AT_ONCE, matrix.size))
+        i, j = np.divmod(pairs, len(z2))
+        matrix[i, j] = covariance(z1[i], n1[i], z2[j], n2[j])
+    return matrix
 
 
 def _numbers(parameters: object) -> dict[str, float]:
@@ -67,7 +90,7 @@ def _numbers(parameters: object) -> dict[str, float]:
 
 
 def _fit_member(model: Model, train: Masses, context: Context) -> SimpleNamespace:
-    methods = vars(fit_checked(model, train, context.seed))
+    methods = vars(fit_checked(model, train, context)) | {"estimator": None}
     return SimpleNamespace(**{name: method for name, method in methods.items() if method})
 
 
@@ -82,6 +105,8 @@ def _call(
         raise PluginError(f"{label} returned shape {values.shape}, not {shape(*arguments)}")
     if np.isinf(values).any():
         raise PluginError(f"{label} returned infinities; use NaN where there is no value")
+    if (np.abs(values) > LARGEST).any():
+        raise PluginError(f"{label} returned {np.nanmax(np.abs(values)):.3g}, far beyond any mass")
     if label.endswith(": sigma") and (values < 0).any():
         raise PluginError(f"{label} returned negative standard deviations")
     return np.array(values, np.float64)

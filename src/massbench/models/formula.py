@@ -10,7 +10,7 @@ import numpy as np
 from massbench.errors import InputError, PluginError
 from massbench.models.interfaces import Context, Model
 from massbench.models.parameters import defaults
-from massbench.physics.arrays import Floats, Ints
+from massbench.physics.arrays import Floats, Ints, fill_where
 from massbench.physics.masses import Masses, in_range
 
 
@@ -22,18 +22,16 @@ class Formula:
     parameters: Mapping[str, float]
 
     def predict(self, z: Ints, n: Ints) -> Floats:
-        values, inside = np.full(len(z), np.nan), in_range(z, n)
-        if inside.any():
-            result = np.asarray(
-                self.function(*self._arguments(z[inside], n[inside]), **self.parameters)
+        return fill_where(in_range(z, n), self._evaluate, z, n)
+
+    def _evaluate(self, z: Ints, n: Ints) -> Floats:
+        result = np.asarray(self.function(*self._arguments(z, n), **self.parameters))
+        if result.shape != z.shape or result.dtype.kind not in "fiu":
+            raise PluginError(
+                f"the formula must return one real number for each of {len(z)} "
+                f"nuclides, not {result.dtype.name} of shape {result.shape}"
             )
-            if result.shape != (inside.sum(),) or result.dtype.kind not in "fiu":
-                raise PluginError(
-                    f"the formula must return one real number for each of {inside.sum()} "
-                    f"nuclides, not {result.dtype.name} of shape {result.shape}"
-                )
-            values[inside] = result
-        return values
+        return result
 
     def _arguments(self, z: Ints, n: Ints) -> list[Ints]:
         """Z and N, or whichever two of Z, N and A the function names."""
@@ -45,11 +43,36 @@ class Formula:
 def formula(
     name: str, function: Callable[..., Floats], *, refit: bool = True, **about: Any
 ) -> Model:
-    """A model from `function(z, n, a=1.0, b=2.0)`, which gives binding energies for arrays.
+    """Make a model of a mass formula.
 
-    Keywords with numbers as defaults are free parameters. They start from those defaults and are
-    refitted to each training set by unweighted least squares, unless `refit` is false.
-    `about` sets any other field of `Model`, such as `reference` or `family`.
+    Parameters
+    ----------
+    name : str
+        The model's name.
+    function : callable
+        ``function(z, n, a=1.0, b=2.0)`` gives binding energies in MeV for arrays of nuclides. Its
+        first two arguments are any two of `z`, `n` and `a`. Keywords with numbers as defaults are
+        free parameters.
+    refit : bool
+        Whether the free parameters are refitted to each training set, by unweighted least squares
+        from their defaults.
+    **about
+        Any other field of `Model`, such as `reference`, `family` or `edition`.
+
+    Returns
+    -------
+    Model
+        It holds for Z, N ≥ 8.
+
+    Examples
+    --------
+    >>> import massbench
+    >>> def drop(z, a, volume=15.8, surface=18.3, coulomb=0.71, symmetry=23.2):
+    ...     shape = surface * a ** (2 / 3) + coulomb * z**2 / a ** (1 / 3)
+    ...     return volume * a - shape - symmetry * (a - 2 * z) ** 2 / a
+    >>> board = massbench.compare(massbench.formula("drop", drop), "none", "rms")
+    >>> int(board["n_test"][0])
+    71
     """
     numbers = {k: v for k, v in defaults(function).items() if _is_number(v)}
     start = {key: float(value) for key, value in numbers.items()} if refit else {}

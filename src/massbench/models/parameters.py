@@ -1,10 +1,11 @@
-"""A component's parameters: the keywords of its `fit`, set as `name:key=value`."""
+"""Parameters: the keywords of a plugin's function, which users set as `name:key=value`."""
 
 import ast
 import inspect
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from enum import Enum
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,9 +17,9 @@ _WORDS = {"true": True, "false": False, "none": None}
 _TYPES = {bool: "true or false", int: "a whole number", float: "a number"}
 
 
-def defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    """The parameters that follow a function's first two, with their defaults."""
-    parameters = list(inspect.signature(function).parameters.values())[2:]
+def defaults(function: Callable[..., Any], handed: int = 2) -> dict[str, Any]:
+    """The parameters that follow those that a function is `handed`, with their defaults."""
+    parameters = list(inspect.signature(function).parameters.values())[handed:]
     return {p.name: p.default for p in parameters if p.default is not p.empty}
 
 
@@ -37,35 +38,58 @@ def literal(text: str) -> Any:
 
 
 def configure(component: C, options: Mapping[str, str]) -> C:
-    """The component with these parameters set, under a name that shows them."""
+    """The model or learner with these parameters set, under a name that shows them."""
     if not options:
         return component
-    known = defaults(component.fit)
-    values = {}
-    for key, text in options.items():
-        if key not in known:
-            raise unknown(f"parameter of {component.name}", key, known)
-        values[key] = _value(component, key, text, known[key])
-    settings = ",".join(f"{key}={text}" for key, text in options.items())
+    values = parameter_values(component.name, defaults(component.fit), component.limits, options)
     return replace(
         component,
-        name=f"{component.name}:{settings}",
+        name=with_settings(component.name, options),
+        title=component.title and f"{component.title} ({_settings(options)})",
         fit=partial(component.fit, **values),
         fingerprint=component.fingerprint and f"{component.fingerprint} {sorted(values.items())}",
     )
 
 
-def _value(component: Component, key: str, text: str, default: Any) -> Any:
+def with_settings(name: str, options: Mapping[str, str]) -> str:
+    """`name:key=value,...`."""
+    return f"{name}:{_settings(options)}"
+
+
+def parameter_values(
+    name: str,
+    known: Mapping[str, Any],
+    limits: Mapping[str, tuple[float, float]],
+    options: Mapping[str, str],
+) -> dict[str, Any]:
+    """What the user typed, as values of the types of the `known` defaults and within `limits`."""
+    values = {}
+    for key, text in options.items():
+        if key not in known:
+            raise unknown(f"parameter of {name}", key, known)
+        values[key] = _typed(f"{name}: {key}", text, known[key])
+        if key in limits:
+            if not isinstance(values[key], int | float):
+                raise InputError(f"{name}: {key} must be a number, not {text!r}")
+            require_within(f"{name}: {key}", values[key], *limits[key])
+    return values
+
+
+def _settings(options: Mapping[str, str]) -> str:
+    return ",".join(f"{key}={text}" for key, text in options.items())
+
+
+def _typed(label: str, text: str, default: Any) -> Any:
+    if isinstance(default, Enum):
+        choices = {str(member.value).lower(): member for member in type(default)}
+        if text.lower() not in choices:
+            raise unknown(label, text, choices)
+        return choices[text.lower()]
     value: Any = text if isinstance(default, str) else literal(text)
     kind = type(default)
-    if kind in _TYPES:
-        fits = type(value) is kind or (kind is float and type(value) is int)
-        if not (fits and math.isfinite(value)):
-            raise InputError(
-                f"{component.name}: {key} must be {_TYPES[kind]}, not {text!r} "
-                f"(the default is {default})"
-            )
-        value = kind(value)
-    if key in component.limits:
-        require_within(f"{component.name}: {key}", value, *component.limits[key])
-    return value
+    if kind not in _TYPES:
+        return value
+    fits = type(value) is kind or (kind is float and type(value) is int)
+    if not (fits and math.isfinite(value)):
+        raise InputError(f"{label} must be {_TYPES[kind]}, not {text!r} (the default is {default})")
+    return kind(value)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from massbench.physics.arrays import Bools, Floats, Ints, frozen
+from massbench.physics.arrays import Bools, Floats, Ints, checksum, frozen
 
 LIGHTEST = 8
 """Formulas, corrections and scores hold for Z and N from here on."""
@@ -77,7 +76,7 @@ class Masses:
     @cached_property
     def checksum(self) -> str:
         """The SHA-256 of the values, whatever file they were read from."""
-        return hashlib.sha256(b"".join(column.tobytes() for column in self._columns)).hexdigest()
+        return checksum(*self._columns)
 
     def index(self, z: Ints, n: Ints) -> Ints:
         """The row of each nuclide, or -1 where it is not here."""
