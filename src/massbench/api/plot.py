@@ -15,7 +15,7 @@ from massbench.discovery.choosing import find
 from massbench.errors import InputError
 from massbench.models.interfaces import Learner, Model
 from massbench.output.plots import sources as parts
-from massbench.output.plots.chart import Chart, draw_charts
+from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
 from massbench.output.plots.quantities import (
     ENERGIES,
     MASSES,
@@ -23,6 +23,7 @@ from massbench.output.plots.quantities import (
     NUMBERS,
     OBSERVABLES,
     Quantity,
+    Scale,
 )
 from massbench.output.plots.residuals import residual_chains, residual_charts, residual_scatter
 from massbench.output.plots.series import Panel, Series, draw_series
@@ -81,7 +82,7 @@ def plot_residuals(
         return residual_chains(residuals, measured, along, notes)
     if axes:
         return residual_scatter(residuals, measured, axes, notes)
-    return residual_charts(residuals, measured, train, f"measured in {data.label}", notes, limits)
+    return residual_charts(residuals, measured, train, data.label, notes, limits)
 
 
 def plot_chart(
@@ -96,11 +97,11 @@ def plot_chart(
     """A column of `predict` on the chart, or its difference from a `reference` model's."""
     observable = _named("observable", observable, list(OBSERVABLES if not reference else ENERGIES))
     quantity = OBSERVABLES[observable]
-    _check_limits(limits, positive=quantity.scale == "log")
+    _check_limits(limits, positive=quantity.scale is Scale.LOG)
     sources = _sources(models, learners, options)
     base = _reference(reference, sources, options) if reference else None
     if base:
-        quantity = Quantity(f"Difference in {_lower(ENERGIES[observable])} (MeV)", "signed")
+        quantity = Quantity(f"Difference in {_lower(ENERGIES[observable])} (MeV)", Scale.SIGNED)
     zero = parts.modelled(base, observable) if base else None
 
     charts = []
@@ -108,15 +109,17 @@ def plot_chart(
         own = parts.modelled(source, observable)
         values = own.values - (zero.at(own.z, own.n)[0] if zero else 0)
         if np.isnan(values).all():
-            hint = ": use blend, or --learner gp" * (quantity.scale in ("log", "share"))
+            hint = ": use blend, or --learner gp" * (quantity.scale in (Scale.LOG, Scale.SHARE))
             shared = f" where {base.name} has" if base else ""
             raise InputError(f"{source.name} has no {observable}{shared}{hint}")
         title = source.name + (f" − {base.name}" if base else "")
-        charts.append(Chart(title, own.z, own.n, values))
+        charts.append(NuclideValues(title, own.z, own.n, values))
     data = sources[0].data
     measured = data.masses.without_estimates()
     notes = parts.source_notes([*sources, *filter(None, [base])])
-    return draw_charts(charts, quantity, measured, f"measured in {data.label}", notes, limits)
+    chart = NuclideChart(charts, measured, data.label)
+    chart.colour(quantity, limits)
+    return chart.finish(notes)
 
 
 def plot_chain(

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from massbench.errors import InputError, require_within
 from massbench.output.leaderboard import Row, place
+from massbench.output.plots.canvas import Canvas, list_height, name_rows
 from massbench.output.plots.distance import DISTANCE, draw_distance, draw_steps
 from massbench.output.plots.quantities import MOST_CURVES, MOST_ROWS
-from massbench.output.plots.style import COLOURS, GREY, SMALL, canvas, finish, label, wrapped
+from massbench.output.plots.style import COLOURS, GREY
 from massbench.output.text import number, records
 from massbench.output.verdict import grouped, remarks, row_name
 
-_NAME_WIDTH = 36
 _NOMINAL = {"coverage_68": (68.27, "o"), "coverage_95": (95.0, "s")}
 
 
@@ -33,7 +32,8 @@ def plot_leaderboard(board: pd.DataFrame, *, top: int = 20) -> Figure:
     """The `top` rows of each benchmark: the rms that each was ranked by, and its 95% interval."""
     require_within("top", top, 1, MOST_ROWS)
     boards = _boards(board, top, lambda row: True, "no row has a score")
-    figure, panels = canvas([_height(b.rows) for b in boards])
+    canvas = Canvas([list_height([f"{row_name(row)} (=10)" for row in b.rows]) for b in boards])
+    panels = canvas.axes
     ranked = {"color": COLOURS[0], "marker": "o", "markersize": 4.5}
     styles: dict[str, dict[str, Any]] = {
         "leader, or cannot be told from it": ranked | {"color": COLOURS[1], "marker": "D"},
@@ -51,11 +51,11 @@ def plot_leaderboard(board: pd.DataFrame, *, top: int = 20) -> Figure:
             )
         names = [f"{row_name(row)} ({place(row)})" for row in b.rows]
         figures = [f"{number(row['rms_scored'])}  n = {row['n_scored']}" for row in b.rows]
-        _name_rows(axes, names, figures)
+        name_rows(axes, names, figures)
         axes.set_xlim(left=0)
-        label(axes, "Rms deviation on the test nuclei (MeV)", "", b.name)
+        canvas.label(axes, "Rms deviation on the test nuclei (MeV)", "", b.name)
     notes = ["Ranks are in brackets. Bars: 95% bootstrap intervals of the rms."]
-    return finish(figure, notes, legend, (" ".join(b.notes) for b in boards))
+    return canvas.finish(notes, legend, (" ".join(b.notes) for b in boards))
 
 
 def plot_distance(board: pd.DataFrame, *, top: int = 8) -> Figure:
@@ -73,7 +73,8 @@ def plot_calibration(board: pd.DataFrame, *, top: int = 8) -> Figure:
     lack = "no row has error bars: add --model blend with --learner none, or --learner gp"
     boards = _boards(board, top, lambda row: row["coverage_95"] is not None, lack)
     far = next((b for b in boards if b.rows[0]["by_distance"]), None)
-    figure, panels = canvas([_height(b.rows) for b in boards] + [2.2] * bool(far))
+    canvas = Canvas([list_height(list(map(row_name, b.rows))) for b in boards] + [2.2] * bool(far))
+    panels = canvas.axes
     legend: dict[str, Line2D] = {}
     for axes, b in zip(panels, boards, strict=False):
         for key, (nominal, marker) in _NOMINAL.items():
@@ -83,9 +84,9 @@ def plot_calibration(board: pd.DataFrame, *, top: int = 8) -> Figure:
                 shares, range(len(shares)), marker, color="black", mfc=fill, markersize=4
             )
             axes.axvline(nominal, color=GREY, linewidth=0.8, linestyle="--", zorder=0)
-        _name_rows(axes, list(map(row_name, b.rows)), [f"n = {row['n_test']}" for row in b.rows])
+        name_rows(axes, list(map(row_name, b.rows)), [f"n = {row['n_test']}" for row in b.rows])
         axes.set_xlim(0, 102)
-        label(axes, "Test nuclei inside the interval (%)", "", b.name)
+        canvas.label(axes, "Test nuclei inside the interval (%)", "", b.name)
     if far:
         curves = {
             row_name(row): [s | {"inside": 100 * s["coverage_95"]} for s in row["by_distance"]]
@@ -94,9 +95,9 @@ def plot_calibration(board: pd.DataFrame, *, top: int = 8) -> Figure:
         legend |= draw_steps(panels[-1], curves, "inside")
         panels[-1].axhline(95, color=GREY, linewidth=0.8, linestyle="--", zorder=0)
         panels[-1].set_ylim(min(panels[-1].get_ylim()[0], 70), 102)
-        label(panels[-1], DISTANCE, "Inside the 95% interval (%)", far.name)
+        canvas.label(panels[-1], DISTANCE, "Inside the 95% interval (%)", far.name)
     notes = ["Dashed: the share that honest error bars hold. Experimental errors are included."]
-    return finish(figure, notes, legend, (" ".join(b.notes) for b in boards))
+    return canvas.finish(notes, legend, (" ".join(b.notes) for b in boards))
 
 
 def _boards(
@@ -120,22 +121,6 @@ def _boards(
     if not boards:
         raise InputError(f"nothing to draw, since {lack}")
     return boards
-
-
-def _height(rows: Sequence[Row]) -> float:
-    lines = max(-(-(len(row_name(row)) + 6) // _NAME_WIDTH) for row in rows)
-    return 0.3 + 0.17 * len(rows) * lines
-
-
-def _name_rows(axes: Axes, names: Sequence[str], figures: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), [wrapped(name, _NAME_WIDTH) for name in names])
-    axes.set_ylim(len(names) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
-    axes.grid(axis="y", color="0.92", linewidth=0.6)
-    axes.set_axisbelow(True)
-    side = axes.secondary_yaxis("right")
-    side.set_ticks(range(len(figures)), figures)
-    side.tick_params(length=0, labelsize=SMALL)
 
 
 def _with_count(row: Row, rows: Sequence[Row]) -> str:

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from massbench.output.plots.style import canvas, finish, label, line_style, marker_style
+from massbench.output.plots.canvas import Ax, Canvas
+from massbench.output.plots.style import line_style, marker_style
 
 DISTANCE = "Distance from the nearest measured isotope (neutrons)"
 
@@ -16,17 +17,18 @@ Curves = Mapping[str, Sequence[Mapping[str, Any]]]
 """For each name, steps as in a leaderboard's `by_distance`."""
 
 
-def draw_distance(curves: Curves, truth: str, notes: Iterable[str] = ()) -> Figure:
+def draw_distance(curves: Curves, truth: str, notes: Iterable[str] = (), ax: Ax = None) -> Figure:
     """The rms at each step, with a band where the steps have a `low` and a `high`."""
-    figure, (axes,) = canvas([3.3])
+    canvas = Canvas([3.3], ax)
+    (axes,) = canvas.axes
     legend = draw_steps(axes, curves, "rms")
     for line, steps in zip(legend.values(), curves.values(), strict=True):
         if "low" in steps[0]:
             x, low, high = ([step[key] for step in steps] for key in ("distance", "low", "high"))
             axes.fill_between(x, low, high, color=line.get_color(), alpha=0.25, linewidth=0)
     axes.set_ylim(bottom=0)
-    label(axes, DISTANCE, "Rms deviation (MeV)", f"Against {truth}")
-    return finish(figure, notes, legend)
+    canvas.label(axes, DISTANCE, "Rms deviation (MeV)", f"Against {truth}")
+    return canvas.finish(notes, legend)
 
 
 def draw_steps(axes: Axes, curves: Curves, score: str) -> dict[str, Line2D]:

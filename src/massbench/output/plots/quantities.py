@@ -1,8 +1,9 @@
 """What can be drawn, how much of it, and how an axis names it."""
 
-from typing import Literal, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
 
-Scale = Literal["linear", "signed", "log", "share"]
+Limits: TypeAlias = tuple[float, float] | None
 
 MOST_ROWS, MOST_CURVES = 200, 24
 
@@ -23,23 +24,34 @@ ENERGIES = {
 MASSES = ("mass_excess", "binding_energy")
 
 
+class Scale(Enum):
+    """How values become colours."""
+
+    LINEAR = auto()
+    SIGNED = auto()
+    """Symmetric about zero."""
+    LOG = auto()
+    SHARE = auto()
+    """From 0 to 1."""
+
+
 class Quantity(NamedTuple):
-    """A column of `predict` on a colour scale."""
+    """What a colour bar shows. The label is mathtext."""
 
     label: str
-    scale: Scale
+    scale: Scale = Scale.LINEAR
 
 
 OBSERVABLES = {
-    **{name: Quantity(f"{text} (MeV)", "linear") for name, text in ENERGIES.items()},
-    "sigma": Quantity("Uncertainty of the mass, 1σ (MeV)", "log"),
+    **{name: Quantity(f"{text} (MeV)") for name, text in ENERGIES.items()},
+    "sigma": Quantity("Uncertainty of the mass, 1σ (MeV)", Scale.LOG),
     **{
-        f"{name}_sigma": Quantity(f"Uncertainty of {text}, 1σ (MeV)", "log")
+        f"{name}_sigma": Quantity(f"Uncertainty of {text}, 1σ (MeV)", Scale.LOG)
         for name, text in ENERGIES.items()
         if name not in MASSES
     },
-    "p_bound": Quantity("Probability of being bound", "share"),
-    "p_neutron_bound": Quantity("Probability that $S_n$, $S_{2n}$ > 0", "share"),
-    "p_proton_bound": Quantity("Probability that $S_p$, $S_{2p}$ > 0", "share"),
-    "distance": Quantity("Neutrons from a measured isotope", "linear"),
+    "p_bound": Quantity("Probability of being bound", Scale.SHARE),
+    "p_neutron_bound": Quantity("Probability that $S_n$, $S_{2n}$ > 0", Scale.SHARE),
+    "p_proton_bound": Quantity("Probability that $S_p$, $S_{2p}$ > 0", Scale.SHARE),
+    "distance": Quantity("Neutrons from a measured isotope"),
 }

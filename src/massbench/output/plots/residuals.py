@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from massbench.errors import InputError
-from massbench.output.plots.chart import Chart, draw_charts
-from massbench.output.plots.quantities import RESIDUAL, Quantity
+from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
+from massbench.output.plots.quantities import RESIDUAL, Quantity, Scale
 from massbench.output.plots.series import Panel, Series, draw_series
 from massbench.output.plots.sources import Chain, chain_axis, chain_title, numbers
 from massbench.output.text import number
@@ -23,13 +23,17 @@ def residual_charts(
     residuals: Residuals,
     measured: Masses,
     outlined: Masses,
-    region: str,
+    edition: str,
     notes: Iterable[str],
     limits: tuple[float, float] | None = None,
 ) -> Figure:
     """A chart for each name."""
-    charts = [Chart(_scored(name, r), measured.z, measured.n, r) for name, r in residuals.items()]
-    return draw_charts(charts, Quantity(RESIDUAL, "signed"), outlined, region, notes, limits)
+    charts = [
+        NuclideValues(_scored(name, r), measured.z, measured.n, r) for name, r in residuals.items()
+    ]
+    chart = NuclideChart(charts, outlined, edition)
+    chart.colour(Quantity(RESIDUAL, Scale.SIGNED), limits)
+    return chart.finish(notes)
 
 
 def residual_scatter(

@@ -9,13 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from massbench.output.plots.canvas import Ax, Canvas
 from massbench.output.plots.quantities import NUMBERS
 from massbench.output.plots.style import (
     GREY,
     TINY,
-    canvas,
-    finish,
-    label,
     line_style,
     marker_style,
 )
@@ -53,13 +51,15 @@ class Panel:
     series: Sequence[Series]
 
 
-def draw_series(panels: Sequence[Panel], quantity: str, notes: Iterable[str] = ()) -> Figure:
+def draw_series(
+    panels: Sequence[Panel], quantity: str, notes: Iterable[str] = (), ax: Ax = None
+) -> Figure:
     """Panels one above another. A model has the same colour in each."""
-    figure, grid = canvas([3.4 if len(panels) == 1 else 2.6] * len(panels))
+    canvas = Canvas([3.4 if len(panels) == 1 else 2.6] * len(panels), ax)
     models = [s.name for panel in panels for s in panel.series if s.kind not in _POINTS]
     order = {name: i for i, name in enumerate(dict.fromkeys(models))}
     legend = {}
-    for axes, panel in zip(grid, panels, strict=True):
+    for axes, panel in zip(canvas.axes, panels, strict=True):
         for series in panel.series:
             if np.isfinite(series.y).any():
                 legend[series.name] = _draw(axes, series, order.get(series.name, 0))
@@ -69,8 +69,8 @@ def draw_series(panels: Sequence[Panel], quantity: str, notes: Iterable[str] = (
         if panel.against != "A":
             _mark_shells(axes)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-        label(axes, NUMBERS[panel.against], quantity, panel.title)
-    return finish(figure, notes, legend)
+        canvas.label(axes, NUMBERS[panel.against], quantity, panel.title)
+    return canvas.finish(notes, legend)
 
 
 def _draw(axes: Axes, series: Series, index: int) -> Any:

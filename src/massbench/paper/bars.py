@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from massbench.output.plots.style import COLOURS, SMALL, TINY, canvas, finish, label, literal
+from massbench.output.plots.canvas import Canvas
+from massbench.output.plots.style import COLOURS, SMALL, TINY, literal
 from massbench.output.text import number
 
 Bar = tuple[float, int] | None
@@ -17,7 +18,8 @@ def draw_bars(
     names: Sequence[str], groups: Mapping[str, Sequence[Bar]], notes: Iterable[str] = ()
 ) -> Figure:
     """For each name, a bar from each group, with its value and count above it."""
-    figure, (axes,) = canvas([3.0])
+    canvas = Canvas([3.0])
+    (axes,) = canvas.axes
     width, legend = 0.76 / len(groups), {}
     for i, (group, bars) in enumerate(groups.items()):
         style = {"facecolor": COLOURS[i], "hatch": "///" * i, "edgecolor": "white"}
@@ -39,5 +41,5 @@ def draw_bars(
     axes.tick_params(axis="x", length=0, labelsize=SMALL)
     axes.set_xlim(-0.6, len(names) - 0.4)
     axes.margins(y=0.16)
-    label(axes, "", "Rms deviation (MeV)")
-    return finish(figure, notes, legend)
+    canvas.label(axes, "", "Rms deviation (MeV)")
+    return canvas.finish(notes, legend)

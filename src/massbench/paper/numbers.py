@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from massbench.api.paper.study import STAND_IN, Study, Table
-from massbench.output.paper import NO_FIGURE, NOT_REPRODUCED, NOT_TESTED, REPRODUCED
+from massbench.paper.study import STAND_IN, Study, Table
+from massbench.paper.text import NO_FIGURE, NOT_REPRODUCED, NOT_TESTED, REPRODUCED
 from massbench.physics.arrays import Floats
 from massbench.scoring.statistics import rms, rms_by_seed
 

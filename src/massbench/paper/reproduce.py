@@ -1,19 +1,16 @@
-"""The paper that massbench reproduces, number by number and figure by figure.
-
-"Improving nuclear mass predictions by correcting mass residuals using eXtreme Gradient Boosting".
-"""
+"""The calls that repeat the paper."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from massbench.api.paper.numbers import comparison
-from massbench.api.paper.study import LEAST_SEEDS, run_study
 from massbench.discovery.choosing import find
 from massbench.errors import InputError
 from massbench.files import require_free
 from massbench.output.plots.saving import FIGURE_FORMATS, save_figure
+from massbench.paper.numbers import comparison
+from massbench.paper.study import LEAST_SEEDS, run_study
 from massbench.progress import log
 
 if TYPE_CHECKING:
@@ -36,7 +33,7 @@ def paper(
     suffix = find("figure format", figure_format, {name: name for name in FIGURE_FORMATS})
     if out is None:
         return comparison(run_study(seeds, cache))
-    from massbench.api.paper.figures import FIGURES
+    from massbench.paper.figures import FIGURES
 
     if Path(out).exists() and not Path(out).is_dir():
         raise InputError(f"{out} is a file: name a folder for the figures")
@@ -52,7 +49,7 @@ def paper(
 
 def paper_figures(*, seeds: int = LEAST_SEEDS, cache: bool = True) -> "dict[str, Figure]":
     """The paper's eight figures, by the names of their files."""
-    from massbench.api.paper.figures import FIGURES
+    from massbench.paper.figures import FIGURES
 
     study = run_study(seeds, cache)
     return {name: draw(study) for name, draw in FIGURES.items()}

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from matplotlib.figure import Figure
 
-from massbench.api.paper.numbers import central
-from massbench.api.paper.study import TABLES, Study
-from massbench.output.plots.bars import Bar, draw_bars
-from massbench.output.plots.chart import Chart, draw_charts
 from massbench.output.plots.distance import draw_distance
-from massbench.output.plots.quantities import Quantity
+from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
+from massbench.output.plots.quantities import Quantity, Scale
 from massbench.output.plots.residuals import residual_chains, residual_charts, residual_scatter
 from massbench.output.verdict import grouped
+from massbench.paper.bars import Bar, draw_bars
+from massbench.paper.numbers import central
+from massbench.paper.study import TABLES, Study
 from massbench.physics.arrays import Bools, Floats
 from massbench.scoring.statistics import rms
 
@@ -29,8 +29,8 @@ def _trained(study: Study) -> str:
 
 
 def _chart(study: Study) -> Figure:
-    measured, region = study.measured, f"measured in {study.edition}"
-    return residual_charts(_residuals(study), measured, measured, region, [_trained(study)])
+    measured = study.measured
+    return residual_charts(_residuals(study), measured, measured, study.edition, [_trained(study)])
 
 
 def _scatter(study: Study) -> Figure:
@@ -80,10 +80,12 @@ def _starred(study: Study) -> list[str]:
 
 def _extrapolation(study: Study) -> Figure:
     errors = {"XGBoost*": study.xgboost_star[0], "BW2*": study.bw2_star}
-    charts = [Chart(name, study.truth.z, study.truth.n, e) for name, e in errors.items()]
-    quantity = Quantity(f"{study.truth_title} − predicted mass (MeV)", "signed")
+    charts = [NuclideValues(name, study.truth.z, study.truth.n, e) for name, e in errors.items()]
+    quantity = Quantity(f"{study.truth_title} − predicted mass (MeV)", Scale.SIGNED)
     notes = [*_starred(study), "XGBoost*: seed 0."]
-    return draw_charts(charts, quantity, study.measured, f"measured in {study.edition}", notes)
+    chart = NuclideChart(charts, study.measured, study.edition)
+    chart.colour(quantity)
+    return chart.finish(notes)
 
 
 def _distance(study: Study) -> Figure:

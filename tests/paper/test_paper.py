@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import massbench
-from massbench.api.paper.numbers import exact, seeded
+from massbench.paper.numbers import exact, seeded
 
 CLAIM = ["steps XGBoost* < BW2*", "BW2* less XGBoost* rms"]
 
