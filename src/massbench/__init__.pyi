@@ -7,8 +7,6 @@ from .api.export import export as export
 from .api.fetch import fetch as fetch
 from .api.listing import listing as listing
 from .api.listing import measurements as measurements
-from .api.paper import paper as paper
-from .api.paper import paper_figures as paper_figures
 from .api.plot import plot_chain as plot_chain
 from .api.plot import plot_chart as plot_chart
 from .api.plot import plot_residuals as plot_residuals
@@ -54,6 +52,8 @@ from .output.predictions import format_export as format_export
 from .output.predictions import format_predictions as format_predictions
 from .output.predictions import format_samples as format_samples
 from .output.text import format_frame as format_frame
+from .paper.reproduce import paper as paper
+from .paper.reproduce import paper_figures as paper_figures
 from .physics.arrays import Bools as Bools
 from .physics.arrays import Floats as Floats
 from .physics.arrays import Ints as Ints
