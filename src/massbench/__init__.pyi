@@ -42,7 +42,6 @@ from .models.tabulation import tabulate_model as tabulate_model
 from .output.checks import format_checks as format_checks
 from .output.leaderboard import format_leaderboard as format_leaderboard
 from .output.listing import format_listing as format_listing
-from .output.paper import format_paper as format_paper
 from .output.plots.boards import plot_calibration as plot_calibration
 from .output.plots.boards import plot_distance as plot_distance
 from .output.plots.boards import plot_leaderboard as plot_leaderboard
@@ -54,6 +53,7 @@ from .output.predictions import format_samples as format_samples
 from .output.text import format_frame as format_frame
 from .paper.reproduce import paper as paper
 from .paper.reproduce import paper_figures as paper_figures
+from .paper.text import format_paper as format_paper
 from .physics.arrays import Bools as Bools
 from .physics.arrays import Floats as Floats
 from .physics.arrays import Ints as Ints
