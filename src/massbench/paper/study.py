@@ -12,8 +12,7 @@ from massbench.api.record import provenance
 from massbench.data.catalogue import table_entries
 from massbench.discovery.choosing import choose_learner, choose_model, find
 from massbench.errors import MassbenchError, require_within
-from massbench.models.combination import correct
-from massbench.models.fitted import fit_checked
+from massbench.models.combination import correct, fit_model
 from massbench.models.interfaces import Context, Learner, Model
 from massbench.models.tabulation import tabulate_model
 from massbench.physics.arrays import Bools, Floats, Ints
@@ -134,7 +133,7 @@ def run_study(seeds: int, cache: bool) -> Study:
 
 
 def _errors(model: Model, learner: Learner, train: Masses, asked: Masses, seeds: int) -> Arrays:
-    base = fit_checked(model, train)
+    base = fit_model(model, train)
     fits = (correct(base, learner, train, seed) for seed in range(seeds))
     corrected = np.array([fitted.predict(asked.z, asked.n) for fitted in fits])
     return {
