@@ -7,6 +7,28 @@ from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 
 log = logging.getLogger("massbench")
 
+plugin_watchers: list[Callable[[str], None]] = []
+"""Each is told whose code runs now, so that it can name a plugin that ends the process."""
+_at_work = [""]
+
+
+@contextmanager
+def plugin_code(name: str) -> Iterator[None]:
+    """Run other people's code: what it prints is no result, and a crash is put down to `name`."""
+    _at_work.append(name)
+    try:
+        _tell_watchers()
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _at_work.pop()
+        _tell_watchers()
+
+
+def _tell_watchers() -> None:
+    for watcher in plugin_watchers:
+        watcher(_at_work[-1])
+
 
 def plugin_output() -> AbstractContextManager[object]:
     """Keep what other people's code prints out of the results."""
