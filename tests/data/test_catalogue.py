@@ -34,31 +34,41 @@ DOWNLOADED = {
     "bskg3": (8485, 0.631, 2457, 0.789, 71),
     "bskg4": (7843, 0.633, 2457, 0.765, 71),
     "dd-pc1": (1761, 2.017, 638, 3.130, 15),
+    "lzu": (12435, 0.517, 2457, 0.624, 71),
+    "lzu-rbf": (12435, 0.176, 2457, 0.297, 71),
+    "hfb21": (8387, 0.589, 2457, 0.796, 71),
+    "hfb25": (9484, 0.550, 2457, 0.578, 71),
+    "bskg2": (6718, 0.679, 2457, 1.042, 71),
+    "unedf0": (8300, 1.425, 2428, 1.846, 67),
+    "unedf2": (11305, 2.000, 2456, 1.986, 71),
+    "sly4": (7264, 5.153, 2428, 6.461, 67),
+    "skms": (8700, 7.025, 2399, 8.007, 64),
+    "sv-min": (7924, 3.332, 2427, 3.834, 66),
+    "dd-me2": (1700, 2.379, 638, 2.539, 15),
+    "nl3s": (2004, 2.901, 638, 2.510, 15),
 }
 
 
-def scores(names):
-    board = massbench.compare(list(names), "none", "rms")
-    holdings = {name: locate(massbench.table_entries()[name]) for name in names}
-    assert all(len(h.masses()) == h.source.nuclei for h in holdings.values())
-    return {
-        row.model: (
-            len(holdings[row.model].masses()),
-            round(row.rms_all, 3),
-            row.n_train + row.n_test,
-            round(row.rms_test, 3),
-            row.n_test,
-        )
-        for row in board.itertuples()
-    }
+def scores(name):
+    holding = locate(massbench.table_entries()[name])
+    table = holding.masses()
+    assert len(table) == holding.source.nuclei
+    measured, known = (massbench.load_dataset(year).masses.measured() for year in (2020, 2016))
+    errors = table.at(measured.z, measured.n) - measured.binding_energy
+    found = [len(table)]
+    for part in errors, errors[~known.holds(measured.z, measured.n)]:
+        found += [round(np.sqrt(np.nanmean(part**2)), 3), np.isfinite(part).sum()]
+    return tuple(found)
 
 
-def test_bundled_tables():
-    assert scores(BUNDLED) == BUNDLED
+@pytest.mark.parametrize("name", BUNDLED)
+def test_bundled_tables(name):
+    assert scores(name) == BUNDLED[name]
 
 
-def test_downloaded_tables(downloads):
-    assert scores(DOWNLOADED) == DOWNLOADED
+@pytest.mark.parametrize("name", DOWNLOADED)
+def test_downloaded_tables(name, downloads):
+    assert scores(name) == DOWNLOADED[name]
 
 
 def test_no_table_is_left_unscored():
@@ -79,9 +89,58 @@ def test_a_part_agrees_with_its_whole(name, downloads):
 
 @pytest.mark.parametrize(
     ("year", "rows", "measured"),
-    [(2003, 3179, 2149), (2012, 3353, 2353), (2016, 3436, 2408), (2020, 3558, 2457)],
+    [
+        (1983, 2209, 1525),
+        (1993, 2650, 1751),
+        (1995, 2931, 1768),
+        (2003, 3179, 2149),
+        (2012, 3353, 2353),
+        (2016, 3436, 2408),
+        (2020, 3558, 2457),
+    ],
 )
 def test_editions(year, rows, measured):
     masses = massbench.load_dataset(year).masses
     assert (len(masses), len(masses.measured())) == (rows, measured)
     assert is_intact(edition_entries()[f"ame{year}"].bundled)
+
+
+@pytest.mark.parametrize(
+    ("year", "count", "alphas"),
+    [
+        (1983, 194, 182),
+        (1993, 186, 166),
+        (1995, 199, 176),
+        (2003, 83, 65),
+        (2012, 110, 90),
+        (2016, 118, 96),
+        (2020, 110, 95),
+    ],
+)
+def test_measured_differences(year, count, alphas):
+    holding = locate(edition_entries()[f"ame{year}"])
+    masses, found = holding.masses(), holding.differences()
+    is_alpha = (found.z - found.partner_z == 2) & (found.n - found.partner_n == 2)
+    assert (len(found), is_alpha.sum()) == (count, alphas)
+
+    own, partner = masses.index(found.z, found.n), masses.index(found.partner_z, found.partner_n)
+    assert masses.estimated[own].all()
+    assert masses.estimated[partner].all()
+    # The estimates obey the differences, to their rounding: 1 keV, or 10 keV in 1983.
+    estimate = masses.binding_energy[own] - masses.binding_energy[partner]
+    assert found.value == pytest.approx(estimate, abs=0.016 if year == 1983 else 0.0015)
+
+    rows = np.arange(len(masses))
+    design = (own[:, None] == rows).astype(float) - (partner[:, None] == rows)
+    assert np.linalg.matrix_rank(design @ design.T) == count, "one follows from the others"
+
+
+def test_the_heaviest_alpha_decay():
+    found = locate(edition_entries()["ame2020"]).differences()
+    (row,) = np.flatnonzero((found.z == 118) & (found.n == 176))
+    assert 28.2957 - found.value[row] == pytest.approx(11.867, abs=0.001)
+    assert found.sigma[row] == pytest.approx(0.031, abs=0.001)
+
+
+def test_an_edition_without_reaction_tables_has_no_differences():
+    assert len(locate(edition_entries()["ame2026"]).differences()) == 0

@@ -125,9 +125,9 @@ def test_a_damaged_file_is_noticed_and_replaced(server, fresh_cache, cli):
 def test_two_processes_at_once(server, fresh_cache):
     server.script, server.barrier = ["together"], threading.Barrier(2)
     code = f"""
-from massbench.data.catalogue import Source
+from massbench.data.catalogue import DataFile
 from massbench.data.download import download_all
-source = Source("made.dat", "", 0, "", {server.entry.download.sha256!r}, urls=["x"], size=10**6)
+source = DataFile("made.dat", "", {server.entry.download.sha256!r}, urls=["x"], size=10**6)
 assert download_all([source]) == [None]
 """
     processes = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]

@@ -10,35 +10,52 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Citation:
-    """A journal article, known by its first author."""
+    """A paper."""
 
+    key: str
     author: str
-    journal: str
-    volume: str
-    pages: str
-    year: int
+    journal: str = ""
+    title: str = ""
+    volume: str = ""
+    pages: str = ""
+    year: int | None = None
+    doi: str = ""
 
     def __str__(self) -> str:
-        authors = self.author if " and " in self.author else f"{self.author} et al."
-        return f"{authors}, {self.journal} {self.volume}, {self.pages} ({self.year})"
+        names = [name.partition(",")[0] for name in self.author.split(" and ")]
+        few = len(names) <= 2 and "others" not in names
+        authors = " and ".join(names) if few else f"{names[0]} et al."
+        if not self.volume:
+            return f"{authors}, {self.journal}, doi:{self.doi}"
+        first_page = self.pages.partition("-")[0]
+        return f"{authors}, {self.journal} {self.volume}, {first_page} ({self.year})"
 
-    def bibtex(self, key: str) -> str:
-        """The article as a BibTeX entry."""
-        authors = self.author if " and " in self.author else f"{self.author} and others"
-        fields = vars(self) | {"author": authors}
-        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
-        return f"@article{{{key},\n{lines}}}"
+    def bibtex(self, key: str = "") -> str:
+        """The paper as a BibTeX entry."""
+        lines = "".join(f"  {k} = {{{v}}},\n" for k, v in vars(self).items() if v and k != "key")
+        return f"@article{{{self.key},\n{lines}}}"
+
+
+@cache
+def _papers() -> dict[str, Citation]:
+    text = (files("massbench_tables") / "references.toml").read_text(encoding="utf-8")
+    return {key: Citation(key, **fields) for key, fields in tomllib.loads(text).items()}
+
+
+def citation(key: str) -> Citation:
+    """A paper."""
+    return _papers()[key]
 
 
 @dataclass(frozen=True)
-class Source:
-    """One file: bundled if it has an `origin`, a download if it has `urls`."""
+class DataFile:
+    """One file of the manifest: bundled if it has an `origin`, a download if it has `urls`."""
 
     file: str
-    layout: str
-    nuclei: int
     licence: str
     sha256: str
+    layout: str = ""
+    nuclei: int = 0
     part: str = ""
     origin: Mapping[str, Any] = field(default_factory=dict, compare=False)
     urls: list[str] = field(default_factory=list, compare=False)
@@ -52,31 +69,54 @@ class Entry:
     name: str
     title: str
     edition: int
-    reference: Citation
-    bundled: Source | None = None
-    download: Source | None = None
+    cite: tuple[Citation, ...]
+    bundled: DataFile | None = None
+    download: DataFile | None = None
+    differences: DataFile | None = None
     family: str = ""
     local_correction: bool = False
     note: str = ""
+
+    @property
+    def reference(self) -> Citation:
+        """Its main paper."""
+        return self.cite[0]
+
+    @property
+    def bibtex(self) -> str:
+        """A BibTeX entry for each of its papers."""
+        return "\n\n".join(paper.bibtex() for paper in self.cite)
+
+
+def _entry(name: str, cite: list[str], **fields: Any) -> Entry:
+    for key in fields.keys() & {"bundled", "download", "differences"}:
+        fields[key] = DataFile(**fields[key])
+    return Entry(name, cite=tuple(map(citation, cite)), **fields)
 
 
 @cache
 def _manifest() -> dict[str, dict[str, Entry]]:
     text = (files("massbench_tables") / "manifest.toml").read_text(encoding="utf-8")
-    parts = {"reference": Citation, "bundled": Source, "download": Source}
     return {
-        section: {
-            name: Entry(
-                name, **raw | {key: parts[key](**raw[key]) for key in parts.keys() & raw.keys()}
-            )
-            for name, raw in entries.items()
-        }
+        section: {name: _entry(name, **fields) for name, fields in entries.items()}
         for section, entries in tomllib.loads(text).items()
     }
 
 
 def table_entries() -> dict[str, Entry]:
-    """Every model's table, by name."""
+    """Every published table that massbench knows.
+
+    Returns
+    -------
+    dict
+        By name, each table's `title`, `family`, `edition`, `reference`, `bibtex` and files.
+
+    Examples
+    --------
+    >>> import massbench
+    >>> massbench.table_entries()["dz28"].edition
+    1993
+    """
     return dict(_manifest()["tables"])
 
 

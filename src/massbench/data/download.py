@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 
 import requests
 
-from massbench.data.catalogue import Source
+from massbench.data.catalogue import DataFile
 from massbench.data.store import source_path
 from massbench.errors import MassbenchError
 from massbench.files import write_atomically
@@ -35,7 +35,7 @@ class UnreachableError(RefusedError):
     """No server answered."""
 
 
-def download_all(sources: Sequence[Source]) -> list[DownloadError | None]:
+def download_all(sources: Sequence[DataFile]) -> list[DownloadError | None]:
     """Bring each file into the cache, and return what went wrong with each, if anything.
 
     All go at once, so that a dead network costs one time-out and not one for each file.
@@ -48,7 +48,7 @@ def download_all(sources: Sequence[Source]) -> list[DownloadError | None]:
         return list(pool.map(partial(_download, advance=advance), sources))
 
 
-def _download(source: Source, advance: Callable[[int], None]) -> DownloadError | None:
+def _download(source: DataFile, advance: Callable[[int], None]) -> DownloadError | None:
     mirror = os.environ.get("MASSBENCH_MIRROR")
     failure = None
     for address in [f"{mirror.rstrip('/')}/{source.file}"] if mirror else source.urls:
@@ -100,7 +100,7 @@ def _get(address: str, size: int, advance: Callable[[int], None]) -> bytes:
     return bytes(content)
 
 
-def _keep(source: Source, content: bytes) -> None:
+def _keep(source: DataFile, content: bytes) -> None:
     if (found := hashlib.sha256(content).hexdigest()) != source.sha256:
         raise DownloadError(f"wrong bytes: SHA-256 {found}, expected {source.sha256}")
     try:
