@@ -13,6 +13,8 @@ import typer
 
 from massbench.cli import check, compare, new, paper, plot, predict, report, shared, tables
 from massbench.errors import InputError, MassbenchError
+from massbench.files import one_run
+from massbench.running.supervision import supervised
 
 app = typer.Typer(
     cls=shared.Commands,
@@ -78,21 +80,21 @@ def launch() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # fits use one; idle ones are slow to start
     gc.set_threshold(200_000)  # imports make many objects and little garbage
     try:
-        main()
+        with supervised():
+            main()
     finally:
         gc.freeze()  # spares a last collection
 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Exit with 0 when done, 1 if something failed, 2 for wrong usage or input."""
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("massbench")
     log.setLevel(logging.INFO)
     log.addHandler(_NOTES)
     log.propagate = False
     try:
-        status = app(arguments, prog_name="massbench", standalone_mode=False)
+        with one_run():
+            status = app(arguments, prog_name="massbench", standalone_mode=False)
     except (MassbenchError, OSError) as error:
         log.error("%s", error)
         status = 2 if isinstance(error, InputError) else 1

@@ -16,9 +16,10 @@ import pluggy
 from massbench.data.catalogue import edition_entries
 from massbench.discovery import hooks
 from massbench.errors import InputError, PluginError, describe, unknown
+from massbench.files import note_input
 from massbench.models.interfaces import Component, Learner, Model
 from massbench.physics.observables import OBSERVABLES, Observable
-from massbench.progress import log, plugin_output
+from massbench.progress import log, plugin_code
 from massbench.scoring.trial import Benchmark
 
 KINDS: dict[str, type] = {
@@ -86,6 +87,7 @@ def discover(files: Iterable[str | Path] = ()) -> Registry:
     for path in paths:
         if not path.is_file() or path.suffix != ".py":
             raise InputError(f"plugin {path}: no such Python file")
+        note_input(path)
     registry = Registry()
     for observable in OBSERVABLES.values():
         registry.add("observable", observable, BUILT_IN)
@@ -115,7 +117,7 @@ def _import_file(path: Path) -> ModuleType:
 def _load(registry: Registry, provider: str, load: Callable[[], object]) -> None:
     def guarded(step: Callable[[], Any]) -> Any:
         try:
-            with plugin_output():
+            with plugin_code(f"plugin {provider}"):
                 return step()
         except (Exception, SystemExit) as error:
             registry.report(provider, error)

@@ -51,7 +51,9 @@ def correct(
         raise InputError(f"{learner.name} has nothing to learn: the model has no training nucleus")
     residual = train.binding_energy - modelled
     data = Residuals(train.z[known], train.n[known], residual[known], train.sigma[known])
-    context = Context(seed, {m.name: m for m in members}, base=model.model)
+    context = Context(
+        seed, {m.name: m for m in members}, model.auxiliary, model.model, model.predict
+    )
     learned = fit_checked(learner, data, context)
 
     def where_covered(method: Function, z: Ints, n: Ints) -> Floats:

@@ -1,7 +1,7 @@
 """The fence around a plugin's predictor: it gets copies, and what it returns is checked."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -11,11 +11,12 @@ import numpy as np
 from massbench.errors import PluginError
 from massbench.models.interfaces import Component, Context, Model, Residuals
 from massbench.physics.arrays import Floats, Ints
+from massbench.physics.auxiliary import Auxiliary
 from massbench.physics.forms import Covariance, Function
 from massbench.physics.masses import Masses
+from massbench.progress import plugin_code
 
-LARGEST = 1e12
-"""No mass, error or covariance in MeV comes near this, and its square does not overflow."""
+_LARGEST_ENERGY = 1e6  # MeV: hundreds of times any binding energy
 _PAIRS_AT_ONCE = 500_000
 
 
@@ -37,6 +38,8 @@ class Fitted:
     """For a corrected model, the model alone."""
     model: Model | None = None
     """What was fitted, if it is a model."""
+    auxiliary: Auxiliary = field(default_factory=Auxiliary)
+    """What it was handed beside its training data."""
 
 
 def fit_checked(component: Component, data: Masses | Residuals, context: Context) -> Fitted:
@@ -45,7 +48,8 @@ def fit_checked(component: Component, data: Masses | Residuals, context: Context
     models = {m.name: replace(m, fit=partial(_fit_member, m)) for m in members}
     if isinstance(data, Masses):
         data = data.where(np.ones(len(data), bool))  # a copy: attributes can be forced
-    predictor = component.fit(data, replace(context, models=models))
+    with plugin_code(component.name):
+        predictor = component.fit(data, replace(context, models=models))
     predict = getattr(predictor, "predict", predictor)
     if not callable(predict):
         raise PluginError(
@@ -72,6 +76,7 @@ def fit_checked(component: Component, data: Masses | Residuals, context: Context
         nuclides=getattr(predictor, "nuclides", None),
         parameters=_numbers(getattr(predictor, "parameters", None)),
         estimator=predictor,
+        auxiliary=context.auxiliary,
     )
 
 
@@ -97,7 +102,8 @@ def _fit_member(model: Model, train: Masses, context: Context) -> SimpleNamespac
 def _call(
     label: str, method: Callable[..., Any], shape: Callable[..., tuple[int, ...]], *arguments: Any
 ) -> Floats:
-    result = method(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
+    with plugin_code(label):
+        result = method(*(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
     values = np.ma.filled(result, np.nan) if np.ma.isMaskedArray(result) else np.asarray(result)
     if values.dtype.kind not in "fiu":
         raise PluginError(f"{label} must return real numbers, not {values.dtype.name}")
@@ -105,8 +111,10 @@ def _call(
         raise PluginError(f"{label} returned shape {values.shape}, not {shape(*arguments)}")
     if np.isinf(values).any():
         raise PluginError(f"{label} returned infinities; use NaN where there is no value")
-    if (np.abs(values) > LARGEST).any():
-        raise PluginError(f"{label} returned {np.nanmax(np.abs(values)):.3g}, far beyond any mass")
+    power = 2 if label.endswith(("covariance", "covariance_matrix")) else 1
+    if (np.abs(values) > _LARGEST_ENERGY**power).any():
+        largest = np.nanmax(np.abs(values))
+        raise PluginError(f"{label} returned {largest:.3g}, beyond any energy: did it overflow?")
     if label.endswith(": sigma") and (values < 0).any():
         raise PluginError(f"{label} returned negative standard deviations")
     return np.array(values, np.float64)

@@ -42,15 +42,18 @@ class Context:
     models : mapping of str to Model
         For a component that `combines`: the models that this split allows.
     auxiliary : Auxiliary
-        For a model: the light masses and measured differences that this split allows.
+        The light masses and measured differences that this split allows.
     base : Model, optional
         For a learner: the model whose residuals it is handed, for what that declares.
+    modelled : callable, optional
+        For a learner: that model's fitted binding energies, as a function of (z, n).
     """
 
     seed: int = 0
     models: Mapping[str, Model] = field(default_factory=dict)
     auxiliary: Auxiliary = field(default_factory=Auxiliary)
     base: Model | None = None
+    modelled: Function | None = None
 
 
 @dataclass(frozen=True)
