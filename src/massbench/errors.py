@@ -23,7 +23,22 @@ class PluginError(MassbenchError):
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
-    """The error for a name that is none of `choices`, with the nearest of them."""
+    """The error for a name that is none of `choices`, with the nearest of them.
+
+    Parameters
+    ----------
+    kind : str
+        What was asked for, such as ``model``.
+    name : str
+        What the user typed.
+    choices : iterable of str
+        The valid names.
+
+    Returns
+    -------
+    InputError
+        For the caller to raise.
+    """
     known = list(choices)
     if not known:
         return InputError(f"unknown {kind} {name!r}: there are none")
@@ -39,7 +54,22 @@ def _likeness(typed: str, choice: str) -> float:
 
 
 def require_within(name: str, value: float, low: float, high: float) -> None:
-    """Refuse a number outside its range, naming the nearest inside it."""
+    """Refuse a number outside its range, naming the nearest inside it.
+
+    Parameters
+    ----------
+    name : str
+        What the message calls it.
+    value : float
+        The number.
+    low, high : float
+        The least and greatest that are allowed.
+
+    Raises
+    ------
+    InputError
+        If it is outside.
+    """
     if not low <= value <= high:
         raise InputError(
             f"{name} must be from {low:g} to {high:g}, not {value:g}: "

@@ -14,5 +14,18 @@ def whole_chart(fitted: Fitted) -> Masses:
 
 
 def tabulate_model(model: Model, train: Masses) -> Masses:
-    """Fit the model to `train`, and give its masses for its whole chart."""
+    """Fit a model, and give its masses for its whole chart.
+
+    Parameters
+    ----------
+    model : Model
+        A model that does not combine others.
+    train : Masses
+        What to fit it to. A table ignores this.
+
+    Returns
+    -------
+    Masses
+        Every nuclide of a table, or for a formula those of the stated chart.
+    """
     return whole_chart(fit_model(model, train))

@@ -19,7 +19,20 @@ def formula_chart() -> tuple[Ints, Ints]:
 
 
 def isotopic_distance(z: Ints, n: Ints, measured: Masses) -> Floats:
-    """The least |N − N′| to a measured isotope of the same element, NaN if it has none."""
+    """How many neutrons each nuclide lies from a measured isotope of the same element.
+
+    Parameters
+    ----------
+    z, n : array of int
+        Proton and neutron numbers.
+    measured : Masses
+        The nuclides to measure from.
+
+    Returns
+    -------
+    array of float
+        The least difference in N, or NaN where the element has no measured isotope.
+    """
     distance = np.full(len(z), np.nan)
     for element in np.intersect1d(z, measured.z):
         chain = z == element

@@ -19,7 +19,18 @@ MAX_Z, MAX_N = 200, 600
 
 
 def in_range(z: Ints, n: Ints) -> Bools:
-    """Whether formulas, corrections and scores apply to these nuclides."""
+    """Whether formulas, corrections and scores apply to these nuclides.
+
+    Parameters
+    ----------
+    z, n : array of int
+        Proton and neutron numbers.
+
+    Returns
+    -------
+    array of bool
+        True where Z and N are both 8 or more.
+    """
     return (z >= LIGHTEST) & (n >= LIGHTEST)
 
 
@@ -32,8 +43,25 @@ def nuclide_key(z: Ints, n: Ints) -> Ints:
 class Masses:
     """Binding energies of distinct nuclides, sorted by Z and N, in arrays that cannot be changed.
 
-    `sigma` is the experimental uncertainty, 0 where there is none. `estimated` flags the AME's
-    `#` values. A nuclide whose binding energy is NaN is left out.
+    Attributes
+    ----------
+    z, n : array of int
+        Proton and neutron numbers.
+    binding_energy : array of float
+        In MeV. A nuclide for which it is NaN is left out.
+    sigma : array of float
+        The experimental uncertainty in MeV, 0 where there is none.
+    estimated : array of bool
+        True for the AME's ``#`` values.
+
+    Examples
+    --------
+    >>> import massbench
+    >>> measured = massbench.load_dataset(2020).masses.measured()
+    >>> len(measured), len(measured.where(measured.z == 50))
+    (2457, 36)
+    >>> measured.at([82], [126]).round(2)
+    array([1636.43])
     """
 
     z: Ints

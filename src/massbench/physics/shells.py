@@ -11,20 +11,53 @@ MAGIC_NUMBERS = (8, 20, 28, 50, 82, 126, 184)
 
 
 def valence(nucleons: Ints) -> Ints:
-    """ν: the distance to the nearest magic number."""
+    """ν: the distance to the nearest magic number.
+
+    Parameters
+    ----------
+    nucleons : array of int
+        Z or N.
+
+    Returns
+    -------
+    array of int
+        The valence particles or holes.
+    """
     distances: Ints = np.abs(np.subtract.outer(nucleons, MAGIC_NUMBERS)).min(axis=-1)
     return distances
 
 
 def promiscuity(z: Ints, n: Ints) -> Floats:
-    """P = νp·νn / (νp + νn), and 0 for a doubly magic nucleus."""
+    """Casten's promiscuity factor, P = νp·νn / (νp + νn).
+
+    Parameters
+    ----------
+    z, n : array of int
+        Proton and neutron numbers.
+
+    Returns
+    -------
+    array of float
+        P, which is 0 for a doubly magic nucleus.
+    """
     protons, neutrons = valence(z), valence(n)
     ratio: Floats = protons * neutrons / np.maximum(protons + neutrons, 1)
     return ratio
 
 
 def pairing(z: Ints, n: Ints) -> Ints:
-    """δ: 1 for even-even nuclei, 0 for odd A, −1 for odd-odd."""
+    """δ, the sign of the pairing term.
+
+    Parameters
+    ----------
+    z, n : array of int
+        Proton and neutron numbers.
+
+    Returns
+    -------
+    array of int
+        1 for even-even nuclei, 0 for odd A, −1 for odd-odd.
+    """
     return 1 - z % 2 - n % 2
 
 
@@ -50,7 +83,18 @@ FEATURE_SETS = {
 
 
 def feature_names(choice: str) -> tuple[str, ...]:
-    """The features in a choice such as `paper+pairing`."""
+    """The features in a choice such as `paper+pairing`.
+
+    Parameters
+    ----------
+    choice : str
+        Names of features, or the sets `paper` and `all`, joined by ``+``.
+
+    Returns
+    -------
+    tuple of str
+        Each feature once, in order.
+    """
     names = [name for part in choice.lower().split("+") for name in FEATURE_SETS.get(part, [part])]
     for name in names:
         if name not in FEATURES:
@@ -59,5 +103,18 @@ def feature_names(choice: str) -> tuple[str, ...]:
 
 
 def features(z: Ints, n: Ints, names: Iterable[str]) -> Floats:
-    """A matrix with a row for each nuclide and a column for each named feature."""
+    """The built-in features of nuclides, for a learner.
+
+    Parameters
+    ----------
+    z, n : array of int
+        Proton and neutron numbers.
+    names : iterable of str
+        Features, as `feature_names` gives them.
+
+    Returns
+    -------
+    array of float
+        A row for each nuclide and a column for each feature, not scaled.
+    """
     return np.column_stack([FEATURES[name](z, n) for name in names]).astype(np.float64)
