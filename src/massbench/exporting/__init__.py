@@ -1,0 +1,1 @@
+"""Masses in the files of other codes. Each format is a plugin."""
