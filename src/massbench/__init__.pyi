@@ -24,6 +24,10 @@ from .errors import MassbenchError as MassbenchError
 from .errors import UnavailableError as UnavailableError
 from .errors import require_within as require_within
 from .errors import unknown as unknown
+from .exporting.exporter import ExportedMass as ExportedMass
+from .exporting.exporter import Exporter as Exporter
+from .exporting.exporter import MassRecord as MassRecord
+from .exporting.exporter import Patch as Patch
 from .models.formula import formula as formula
 from .models.interfaces import Component as Component
 from .models.interfaces import Context as Context
