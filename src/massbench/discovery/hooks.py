@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
+    from massbench.exporting.exporter import Exporter
     from massbench.models.interfaces import Learner, Model
     from massbench.physics.observables import Observable
+    from massbench.scoring.metrics import Metric
     from massbench.scoring.trial import Benchmark
 
 hookspec = pluggy.HookspecMarker("massbench")
@@ -33,3 +35,13 @@ def massbench_benchmarks() -> list[Benchmark]:  # type: ignore[empty-body]
 @hookspec
 def massbench_observables() -> list[Observable]:  # type: ignore[empty-body]
     """The plugin's observables."""
+
+
+@hookspec
+def massbench_metrics() -> list[Metric]:  # type: ignore[empty-body]
+    """The plugin's further columns for leaderboards."""
+
+
+@hookspec
+def massbench_exporters() -> list[Exporter]:  # type: ignore[empty-body]
+    """The plugin's file formats for other codes."""

@@ -16,10 +16,12 @@ import pluggy
 from massbench.data.catalogue import edition_entries
 from massbench.discovery import hooks
 from massbench.errors import InputError, PluginError, describe, unknown
+from massbench.exporting.exporter import Exporter
 from massbench.files import note_input
 from massbench.models.interfaces import Component, Learner, Model
 from massbench.physics.observables import OBSERVABLES, Observable
 from massbench.progress import log, plugin_code
+from massbench.scoring.metrics import Metric
 from massbench.scoring.trial import Benchmark
 
 KINDS: dict[str, type] = {
@@ -27,6 +29,8 @@ KINDS: dict[str, type] = {
     "learner": Learner,
     "benchmark": Benchmark,
     "observable": Observable,
+    "metric": Metric,
+    "exporter": Exporter,
 }
 BUILT_IN = "massbench"
 FILE_MODULE_PREFIX = "massbench_file_"
@@ -43,6 +47,8 @@ class Registry:
     learners: dict[str, Learner] = field(default_factory=dict)
     benchmarks: dict[str, Benchmark] = field(default_factory=dict)
     observables: dict[str, Observable] = field(default_factory=dict)
+    metrics: dict[str, Metric] = field(default_factory=dict)
+    exporters: dict[str, Exporter] = field(default_factory=dict)
     providers: dict[tuple[str, str], str] = field(default_factory=dict)
     """By (kind, name): the distribution or file that it came from."""
     problems: list[tuple[str, str]] = field(default_factory=list)

@@ -89,6 +89,10 @@ class MeasuredDifferences:
         return masses.holds(self.z, self.n) | masses.holds(self.partner_z, self.partner_n)
 
 
+def _no_masses() -> Masses:
+    return Masses((), (), ())
+
+
 @dataclass(frozen=True, eq=False)
 class Auxiliary:
     """Measurements that a model may learn from beside its training masses. None is scored.
@@ -100,12 +104,16 @@ class Auxiliary:
     differences : MeasuredDifferences
         Differences that do not follow from the measured masses, such as the Qα of superheavy
         nuclei whose chains reach no known mass.
+    evaluated : Masses
+        Where the training masses are an edition with a user's newer values, as in ``2020+FILE``:
+        the measured masses of the edition alone. Otherwise empty.
     """
 
-    light: Masses = field(default_factory=lambda: Masses((), (), ()))
+    light: Masses = field(default_factory=_no_masses)
     differences: MeasuredDifferences = field(default_factory=MeasuredDifferences)
+    evaluated: Masses = field(default_factory=_no_masses)
 
     @cached_property
     def checksum(self) -> str:
         """Equal for equal measurements."""
-        return f"{self.light.checksum} {self.differences.checksum}"
+        return f"{self.light.checksum} {self.differences.checksum} {self.evaluated.checksum}"

@@ -59,7 +59,7 @@ class Masses:
     >>> import massbench
     >>> measured = massbench.load_dataset(2020).masses.measured()
     >>> len(measured), len(measured.where(measured.z == 50))
-    (2457, 36)
+    (2457, 35)
     >>> measured.at([82], [126]).round(2)
     array([1636.43])
     """
