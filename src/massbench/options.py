@@ -6,6 +6,7 @@ from pathlib import Path
 from massbench.errors import InputError
 
 _KEY = r"\s*\w+\s*="
+_DRIVE = r"(?:(?<=^[A-Za-z])|(?<=[:+][A-Za-z])):[\\/]"
 
 
 def parse_options(text: str) -> dict[str, str]:
@@ -31,4 +32,4 @@ def split_file_options(text: str) -> tuple[Path, dict[str, str]]:
 
 def split_at_colons(text: str) -> list[str]:
     """The parts of `A:B`, where each may be a file with options or a Windows drive letter."""
-    return re.split(rf"(?!(?:(?<=^[A-Za-z])|(?<=[:+][A-Za-z])):\\):(?!{_KEY})", text)
+    return re.split(rf"(?!{_DRIVE}):(?!{_KEY})", text)

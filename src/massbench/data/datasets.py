@@ -1,38 +1,150 @@
 """Measured masses: an AME edition, a user's file, or an edition with newer values."""
 
+from __future__ import annotations
+
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from massbench.data.catalogue import Entry, edition_entries
 from massbench.data.comparison import disagreements
+from massbench.data.merging import merge
 from massbench.data.reading import Layout, read_masses
+from massbench.data.reading.source import listed
 from massbench.data.store import locate
 from massbench.errors import InputError
 from massbench.options import split_file_options
-from massbench.physics.masses import Masses
+from massbench.physics.auxiliary import Auxiliary, MeasuredDifferences
+from massbench.physics.masses import Masses, in_range
+from massbench.physics.nuclides import nuclide_name
 from massbench.progress import log
 
-DataSpec: TypeAlias = int | str | Path | pd.DataFrame
-"""`2020`, `"new.csv"`, `"new.csv:unit=keV"`, `"2020+new.csv"` or a DataFrame."""
-
 DEFAULT_EDITION = 2020
-_YEAR = re.compile(r"(?:ame)?(\d{2,4})", re.IGNORECASE)
+_YEAR = re.compile(r"\s*(?:ame)?(\d{2,4})\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Masses with their estimates flagged, and where they came from."""
+    """Measurements, with their estimates flagged, and where they came from.
+
+    Attributes
+    ----------
+    label : str
+        Such as ``AME2020`` or ``AME2020+new.csv``.
+    masses : Masses
+        Every mass, estimates and light nuclei included.
+    checksum : str
+        Equal for equal data.
+    year : int or None
+        Set for an AME edition as published.
+    bibtex : str
+        What to cite.
+    differences : MeasuredDifferences
+        Measured Q values and separation energies that do not follow from the masses.
+    edition : Dataset or None
+        The edition that newer values were added to, if any.
+    """
 
     label: str
     masses: Masses
     checksum: str
     year: int | None = None
-    """Set for an AME edition as published."""
     bibtex: str = ""
+    differences: MeasuredDifferences = field(default_factory=MeasuredDifferences, repr=False)
+    edition: Dataset | None = field(default=None, repr=False)
+
+    @cached_property
+    def auxiliary(self) -> Auxiliary:
+        """What a model may learn from beside the measured masses with Z, N ≥ 8."""
+        masses = self.masses
+        light = masses.where(~masses.estimated & ~in_range(masses.z, masses.n))
+        evaluated = self.edition.masses.measured() if self.edition else Masses((), (), ())
+        return Auxiliary(light, self.differences, evaluated)
+
+    def updated(self, newer: DataSpec, *, training: bool = True, **options: Any) -> Dataset:
+        """These measurements with newer ones added, as ``2020+FILE`` adds them.
+
+        A newer value takes the place of an older one unless it agrees with it and is less precise.
+        A difference from a measured mass gives a mass. Estimates are not added.
+
+        Parameters
+        ----------
+        newer : int, str, Path, DataFrame or Dataset
+            Masses, or measured differences.
+        training, **options
+            As for `load_dataset`.
+
+        Returns
+        -------
+        Dataset
+        """
+        newer = _load(newer, self, training, options)
+        merged = merge(self.masses, self.differences, newer.masses, newer.differences)
+        if len(poorer := merged.poorer):
+            log.warning(
+                "%s: %s keeps its value for %s: yours agrees with it and is less precise",
+                *(newer.label, self.label, listed(list(map(nuclide_name, poorer.z, poorer.n)))),
+            )
+        if len(redundant := merged.redundant):
+            log.warning(
+                "%s: the difference given for %s is not used: it follows from more precise values",
+                *(newer.label, listed(list(map(nuclide_name, redundant.z, redundant.n)))),
+            )
+        return Dataset(
+            f"{self.label}+{newer.label}",
+            merged.masses,
+            _checksum(merged.masses, merged.differences),
+            bibtex=self.bibtex,
+            differences=merged.differences,
+            edition=self if self.year else self.edition,
+        )
+
+
+DataSpec: TypeAlias = int | str | Path | pd.DataFrame | Dataset
+"""`2020`, `"new.csv"`, `"new.csv:unit=keV"`, `"2020+new.csv"`, a DataFrame or a `Dataset`."""
+
+
+def load_dataset(spec: DataSpec | None = None, *, training: bool = True, **options: Any) -> Dataset:
+    """Read an AME edition or your own measurements.
+
+    Parameters
+    ----------
+    spec : int, str, Path, DataFrame or Dataset, optional
+        A year, a file (``"new.csv:unit=keV"``), or several joined by ``+`` (``"2020+new.csv"``).
+        The default is AME2020. A file alone keeps all its own values, remeasured ones included.
+    training : bool
+        Whether the values will be trained on, so that each needs an uncertainty.
+    **options
+        How to read a file or DataFrame, such as ``unit="keV"`` or ``sigma="20keV"``.
+
+    Returns
+    -------
+    Dataset
+        It can be given wherever measurements are asked for.
+
+    Examples
+    --------
+    >>> import massbench
+    >>> len(massbench.load_dataset(2016).masses.measured())
+    2408
+    """
+    *earlier, last = _parts(spec) if isinstance(spec, str) else [spec]
+    if earlier:
+        dataset = load_dataset("+".join(map(str, earlier)), training=training)
+        return dataset.updated(last, training=training, **options)
+    dataset = _load(last, None, training, options)
+    if not len(dataset.masses):
+        raise InputError(
+            f"{dataset.label} holds differences and no masses: add it to an edition,"
+            f" as in {DEFAULT_EDITION}+{last if isinstance(last, str | Path) else 'FILE'}"
+        )
+    return dataset
 
 
 def edition_entry(year: int) -> Entry:
@@ -52,28 +164,43 @@ def known_by(year: int) -> Dataset:
     return _edition(next(entry for entry in reversed(earlier) if locate(entry).source).edition)
 
 
-def load_dataset(spec: DataSpec | None = None) -> Dataset:
-    """Read an edition, a file or a DataFrame. The default is AME2020."""
-    if spec is None:
-        return _edition(DEFAULT_EDITION)
+def _parts(text: str) -> list[Any]:
+    """The years and files of `2020+a.csv+b.csv`. A name or an option may hold a + of its own."""
+
+    def is_file(part: str) -> bool:
+        return part == "-" or (part != "" and os.path.exists(split_file_options(part)[0]))
+
+    first, *pieces = [text] if is_file(text) and "=" not in text else text.split("+")
+    parts = [first]
+    for piece in pieces:
+        last = parts[-1]
+        if _YEAR.fullmatch(last) or (is_file(last) and (is_file(piece) or "=" not in last)):
+            parts.append(piece)
+        else:
+            parts[-1] += f"+{piece}"
+    return parts
+
+
+def _load(
+    spec: DataSpec | None, base: Dataset | None, training: bool, options: dict[str, Any]
+) -> Dataset:
+    if isinstance(spec, Dataset):
+        return spec
     if isinstance(spec, pd.DataFrame):
-        return _read("the given DataFrame", spec, Layout())
-    text = str(spec)
-    if not isinstance(spec, Path):
-        base, plus, newer = text.partition("+")
-        if (year := _YEAR.fullmatch(base.strip())) and not (plus and Path(text).exists()):
-            edition = _edition(int(year[1]))
-            return _updated(edition, load_dataset(newer)) if plus else edition
-    path, options = split_file_options(text)
-    return _read(path.name, path, Layout.from_options(options))
+        return _read("the given DataFrame", spec, Layout.from_options(options))
+    text = str(DEFAULT_EDITION if spec is None else spec)
+    if not isinstance(spec, Path) and (year := _YEAR.fullmatch(text)):
+        return _edition(int(year[1]))
+    path, typed = split_file_options(text)
+    return _read(path.name, path, Layout.from_options(typed | options))
 
 
 def _edition(year: int) -> Dataset:
     entry = edition_entry(year)
     holding = locate(entry)
     checksum = holding.source.sha256 if holding.source else ""
-    bibtex = entry.reference.bibtex(entry.name)
-    return Dataset(entry.title, holding.masses(), checksum, year, bibtex)
+    masses = holding.masses()
+    return Dataset(entry.title, masses, checksum, year, entry.bibtex, holding.differences())
 
 
 def _read(label: str, source: Path | pd.DataFrame, layout: Layout) -> Dataset:
@@ -85,7 +212,5 @@ def _read(label: str, source: Path | pd.DataFrame, layout: Layout) -> Dataset:
     return Dataset(label, reading.masses, reading.masses.checksum)
 
 
-def _updated(edition: Dataset, newer: Dataset) -> Dataset:
-    # An estimate never takes the place of a measurement.
-    masses = edition.masses.updated(newer.masses.without_estimates())
-    return Dataset(f"{edition.label}+{newer.label}", masses, masses.checksum, bibtex=edition.bibtex)
+def _checksum(masses: Masses, differences: MeasuredDifferences) -> str:
+    return sha256(f"{masses.checksum}{differences.checksum}".encode()).hexdigest()

@@ -10,7 +10,7 @@ from massbench.data.reading.layout import IDENTITIES, QUANTITIES
 from massbench.data.reading.quantities import Scale, scales
 from massbench.data.reading.sheet import Sheet
 from massbench.data.reading.source import quoted
-from massbench.data.reading.surface import find_breaks, is_far, liquid_drop, tolerance
+from massbench.data.surface import find_breaks, is_far, liquid_drop, tolerance
 from massbench.physics.arrays import Bools, Floats
 from massbench.physics.energies import to_mass_excess
 from massbench.physics.masses import Masses, nuclide_key

@@ -29,9 +29,9 @@ from massbench.data.reading.layout import Layout
 from massbench.data.reading.sheet import Sheet, frame_sheet
 from massbench.data.reading.source import Source, counted
 from massbench.data.reading.splitting import split_sheet
-from massbench.data.reading.surface import is_far
 from massbench.data.reading.text import read_lines
 from massbench.data.reading.uncertainties import read_estimated, read_sigma, sigma_column
+from massbench.data.surface import is_far
 from massbench.physics.arrays import Bools, Floats
 from massbench.physics.masses import Masses, in_range, nuclide_key
 from massbench.physics.nuclides import nuclide_name

@@ -6,6 +6,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from massbench.data.reading.source import Source
+from massbench.files import note_input
 
 MAX_BYTES = 50_000_000
 MAX_LINES = 500_000
@@ -15,6 +16,7 @@ MAX_LINES = 500_000
 def read_lines(source: Source) -> list[str]:
     """The file's lines, with plain digits, blanks and minus signs."""
     path = Path(source.path or "").expanduser()
+    note_input(path)
     try:
         with path.open("rb") as file:
             # A pipe has no size to ask for.
