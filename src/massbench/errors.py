@@ -1,9 +1,12 @@
-"""The errors that users are meant to read."""
+"""The errors that users are meant to read, and the pieces of their messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 from traceback import extract_tb
+
+SHOWN = 5
+"""How many items a message names before it counts the rest."""
 
 
 class MassbenchError(Exception):
@@ -75,6 +78,17 @@ def require_within(name: str, value: float, low: float, high: float) -> None:
             f"{name} must be from {low:g} to {high:g}, not {value:g}: "
             f"the nearest valid value is {min(max(low, value), high):g}"
         )
+
+
+def listed(items: Sequence[str]) -> str:
+    """The first few items, and how many follow."""
+    rest = f" and {len(items) - SHOWN} more" if len(items) > SHOWN else ""
+    return ", ".join(items[:SHOWN]) + rest
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Such as `1 row` or `2 rows`."""
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 def describe(error: BaseException) -> str:
