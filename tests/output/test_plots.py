@@ -236,7 +236,7 @@ def test_each_kind_writes_its_file(cli, tmp_path, new, line, file, start):
     ("line", "said"),
     [
         ("", "name a kind of plot: residuals, chart"),
-        ("leaderboard --model nothing --out a.jpg", "must end in .png, .pdf or .svg"),
+        ("leaderboard --model nothing --out a.jpg", "must end in .png or .pdf or .svg"),
         ("chart s2m --out a.png", "the nearest is 's2n'"),
         ("chart sigma --model dz28 --out a.png", "dz28 has no sigma: use blend"),
         ("chart sigma --limits 0 1 --out a.png", "above zero"),

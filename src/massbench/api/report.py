@@ -13,16 +13,17 @@ from massbench.api.predict import Models
 from massbench.api.sources import source_record
 from massbench.data.datasets import Dataset, load_dataset
 from massbench.discovery.choosing import choose_learner, choose_model, members_of
-from massbench.errors import InputError
-from massbench.files import require_free, write_atomically
+from massbench.files import one_run, reserve
 from massbench.models.interfaces import Learner
 from massbench.output.report.page import render_report
 from massbench.predictions.source import MassSource
 from massbench.progress import log
 from massbench.running.cache import key_for
+from massbench.running.failure import Failure
 from massbench.running.schedule import Job, run_jobs
 
 
+@one_run()
 def report(
     out: str | Path,
     models: Models = None,
@@ -37,10 +38,7 @@ def report(
     The other arguments are those of `compare`. For the chart, each row is fitted again, to all of
     `data`. Whatever failed is in `attrs["run"]["problems"]`, and costs only its own rows.
     """
-    path = Path(out)
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path} must end in .html, as in {path.stem or 'report'}.html")
-    require_free(path, force)
+    target = reserve(out, force, (".html", ".htm"))
     board = compare(models, learners, benchmarks, **options)
     data = load_dataset(options.get("data"))
     sources = _sources(board, as_list(models), as_list(learners), data, options)
@@ -50,8 +48,8 @@ def report(
 
     run, charts = board.attrs["run"], []
     for source, result in zip(sources, results, strict=True):
-        if isinstance(result, str):
-            cause = result.removeprefix(f"{source.name}: ")
+        if isinstance(result, Failure):
+            cause = result.cause.removeprefix(f"{source.name}: ")
             run["problems"].append(f"chart of {source.name}: {cause}")
             log.error("%s", run["problems"][-1])
         else:
@@ -61,8 +59,8 @@ def report(
         run |= {key: run[key] | more[key] for key in ("checksums", "references")}
         run["bibtex"] = list(dict.fromkeys([*run["bibtex"], *more["bibtex"]]))
     page = render_report(board, charts, data).encode()
-    write_atomically(path, page)
-    log.info("wrote %s (%.1f MB)", path, len(page) / 1e6)
+    target.write(page)
+    log.info("wrote %s (%.1f MB)", target.path, len(page) / 1e6)
     return board
 
 

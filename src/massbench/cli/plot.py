@@ -12,7 +12,7 @@ from massbench.cli.predict import Seed
 from massbench.cli.selection import with_selection
 from massbench.errors import InputError
 from massbench.output.plots.quantities import MOST_CURVES, MOST_ROWS
-from massbench.output.plots.saving import DPI, check_target
+from massbench.output.plots.saving import DPI, reserve_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -75,12 +75,12 @@ def residuals(
     force: shared.Force = False,
 ) -> None:
     """Measured less predicted masses, on the chart of nuclides."""
-    check_target(out, force, dpi)
+    save = reserve_figure(out, force, dpi)
     options = shared.source_options("none", data, table, plugin, seed, no_cache)
     figure = massbench.plot_residuals(
         model, learner, against=against, chains=chain, new=new, limits=limits, **options
     )
-    massbench.save_figure(figure, out, force=force, dpi=dpi)
+    save(figure)
 
 
 @app.command()
@@ -104,12 +104,12 @@ def chart(
     force: shared.Force = False,
 ) -> None:
     """Any observable, on the chart of nuclides."""
-    check_target(out, force, dpi)
+    save = reserve_figure(out, force, dpi)
     options = shared.source_options("none", data, table, plugin, seed, no_cache)
     figure = massbench.plot_chart(
         observable, model, learner, reference=reference, limits=limits, **options
     )
-    massbench.save_figure(figure, out, force=force, dpi=dpi)
+    save(figure)
 
 
 @app.command()
@@ -138,11 +138,11 @@ def chain(
     force: shared.Force = False,
 ) -> None:
     """Models and measurements along isotopes, isotones or isobars."""
-    check_target(out, force, dpi)
+    save = reserve_figure(out, force, dpi)
     options = shared.source_options("none", data, table, plugin, seed, no_cache)
     options |= {"observable": observable, "reference": reference, "new": new, "span": span}
     figure = massbench.plot_chain(chain, model, learner, **options)
-    massbench.save_figure(figure, out, force=force, dpi=dpi)
+    save(figure)
 
 
 @app.command()
@@ -189,7 +189,7 @@ def _draw_board(
     dpi: int,
     force: bool,
 ) -> None:
-    check_target(out, force, dpi)
+    save = reserve_figure(out, force, dpi)
     board = massbench.compare(**selection)
-    massbench.save_figure(draw(board, top=top), out, force=force, dpi=dpi)
+    save(draw(board, top=top))
     shared.show("", failed=bool(board.attrs["run"]["problems"]))

@@ -18,6 +18,7 @@ from massbench.models.tabulation import tabulate_model
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.masses import Masses
 from massbench.running.cache import Arrays, key_for
+from massbench.running.failure import Failure
 from massbench.running.schedule import Job, run_jobs
 from massbench.scoring.splits import time_split
 from massbench.scoring.statistics import rms_by_seed
@@ -109,9 +110,7 @@ def run_study(seeds: int, cache: bool) -> Study:
         )
         for trial, asked in ((near, measured), (far, truth))
     ]
-    known, starred = run_jobs(jobs, cache, workers=1, scheduler=None)
-    if isinstance(known, str) or isinstance(starred, str):
-        raise MassbenchError(f"bw2 + xgboost: {known if isinstance(known, str) else starred}")
+    known, starred = map(_succeeded, run_jobs(jobs, cache, workers=1, scheduler=None))
 
     tables = {name: _table(choose_model(registry, name), measured) for name in TABLES}
     used = [bw2, xgboost, far.truth, *(table.model for table in tables.values())]
@@ -140,6 +139,12 @@ def _errors(model: Model, learner: Learner, train: Masses, asked: Masses, seeds:
         "plain": base.predict(asked.z, asked.n) - asked.binding_energy,
         "corrected": corrected - asked.binding_energy,
     }
+
+
+def _succeeded(result: Arrays | Failure) -> Arrays:
+    if isinstance(result, Failure):
+        raise MassbenchError(f"bw2 + xgboost: {result.cause}")
+    return result
 
 
 def _table(model: Model, measured: Masses) -> Table:

@@ -15,7 +15,21 @@ _HEADERS = ["quantity", "paper", "ours", "+-", "central 95%", "seed 0", "n", "ve
 
 
 def format_paper(frame: pd.DataFrame, format: str = "table", *, width: int = 100) -> str:
-    """A result of `paper` in any of the five formats."""
+    """Give a result of `paper` as the text that its command prints.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        What `paper` gave.
+    format : {"table", "markdown", "latex", "csv", "json"}
+        The form of the text.
+    width : int
+        The columns that a ``table``'s notes are wrapped to.
+
+    Returns
+    -------
+    str
+    """
     format = check_format(format)
     if format in ("csv", "json"):
         return format_frame(frame, format)

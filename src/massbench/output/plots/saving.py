@@ -1,11 +1,12 @@
 """Figures as files."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from massbench.errors import InputError, require_within
-from massbench.files import require_free, write_atomically
+from massbench.errors import require_within
+from massbench.files import reserve
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,23 +21,38 @@ FIGURE_FORMATS = tuple(_METADATA)
 DPI = 300
 
 
-def check_target(out: str | Path, force: bool, dpi: int = DPI) -> str:
-    """The format that a path asks for, if a figure may be written there."""
-    path = Path(out)
-    format = path.suffix.lower().removeprefix(".")
-    if format not in FIGURE_FORMATS:
-        raise InputError(f"{path} must end in .png, .pdf or .svg, as in {path.stem or 'plot'}.png")
-    require_within("dpi", dpi, 50, 1200)
-    require_free(path, force)
-    return format
-
-
-def save_figure(figure: "Figure", out: str | Path, *, force: bool = False, dpi: int = DPI) -> None:
-    """Write a PNG, PDF or SVG file, by its suffix. Only `force` overwrites."""
+def figure_bytes(figure: "Figure", format: str, dpi: int = DPI) -> bytes:
+    """The content of its file, in one of `FIGURE_FORMATS`."""
     from matplotlib import rc_context
 
-    format, content = check_target(out, force, dpi), io.BytesIO()
+    content = io.BytesIO()
     # Journals refuse the Type 3 fonts that matplotlib embeds by default.
     with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "massbench"}):
         figure.savefig(content, format=format, dpi=dpi, metadata=_METADATA[format])
-    write_atomically(Path(out), content.getvalue())
+    return content.getvalue()
+
+
+def reserve_figure(out: str | Path, force: bool, dpi: int = DPI) -> "Callable[[Figure], None]":
+    """Claim a figure's file before any work is done, and give the function that writes it."""
+    require_within("dpi", dpi, 50, 1200)
+    target = reserve(out, force, [f".{format}" for format in FIGURE_FORMATS])
+    suffix = target.path.suffix.lower().removeprefix(".")
+    format = suffix if suffix in FIGURE_FORMATS else "png"  # a pipe may have any name
+    return lambda figure: target.write(figure_bytes(figure, format, dpi))
+
+
+def save_figure(figure: "Figure", out: str | Path, *, force: bool = False, dpi: int = DPI) -> None:
+    """Write a figure to a file that journals accept.
+
+    Parameters
+    ----------
+    figure : matplotlib.figure.Figure
+        What a ``plot_`` function gave, or any other figure.
+    out : str or Path
+        The file. Its suffix, ``.png``, ``.pdf`` or ``.svg``, gives the format.
+    force : bool
+        Whether to overwrite a file that exists.
+    dpi : int
+        Dots an inch, for PNG.
+    """
+    reserve_figure(out, force, dpi)(figure)
