@@ -18,6 +18,8 @@ from .api.scaffold import new as new
 from .data.catalogue import table_entries as table_entries
 from .data.datasets import Dataset as Dataset
 from .data.datasets import load_dataset as load_dataset
+from .data.references import Citation as Citation
+from .data.references import citation as citation
 from .discovery.hooks import hookimpl as hookimpl
 from .errors import InputError as InputError
 from .errors import MassbenchError as MassbenchError
