@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
-from traceback import extract_tb
+from traceback import walk_tb
 
 SHOWN = 5
 """How many items a message names before it counts the rest."""
@@ -101,10 +101,14 @@ def describe(error: BaseException) -> str:
 
 def blame(error: BaseException) -> str:
     """The same, with the line of the plugin's file at which it arose."""
-    core, frames = Path(__file__).parent, extract_tb(error.__traceback__)
-    inside = [i for i, frame in enumerate(frames) if core in Path(frame.filename).parents]
-    called = frames[inside[-1] + 1 :] if inside else []
-    own = [frame for frame in called if frame.filename == called[0].filename]
+    # A module's own name for its file outlasts the journey to a worker; its code's does not.
+    places = [
+        (Path(frame.f_globals.get("__file__") or frame.f_code.co_filename), line)
+        for frame, line in walk_tb(error.__traceback__)
+    ]
+    inside = [i for i, (file, _) in enumerate(places) if Path(__file__).parent in file.parents]
+    called = places[inside[-1] + 1 :] if inside else []
+    own = [line for file, line in called if file == called[0][0]]
     if isinstance(error, MassbenchError) or not own:
         return describe(error)
-    return f"{describe(error)} ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+    return f"{describe(error)} ({called[0][0].name}, line {own[-1]})"

@@ -33,7 +33,7 @@ class Fitted:
     nuclides: Callable[[], tuple[Ints, Ints]] | None = None
     parameters: Mapping[str, float] | None = None
     estimator: Any = None
-    """What the plugin's `fit` returned: for a corrected model, the learner's."""
+    """What `fit` returned, or that one's `estimator`. For a corrected model, the learner's."""
     base: "Fitted | None" = None
     """For a corrected model, the model alone."""
     model: Model | None = None
@@ -75,7 +75,7 @@ def fit_checked(component: Component, data: Masses | Residuals, context: Context
         leave_one_out=offered("leave_one_out", lambda: (rows,)),
         nuclides=getattr(predictor, "nuclides", None),
         parameters=_numbers(getattr(predictor, "parameters", None)),
-        estimator=predictor,
+        estimator=getattr(predictor, "estimator", predictor),
         auxiliary=context.auxiliary,
     )
 
