@@ -39,7 +39,7 @@ def test_results_do_not_depend_on_the_workers(own):
 def test_a_worker_that_dies_fails_its_own_rows_only(own):
     board = massbench.compare(["bw2", "crash", "line", "hfb26"], "none", "rms", **own)
     assert board.model[board.status != "ok"].tolist() == ["crash"]
-    assert "worker process died" in board.attrs["run"]["problems"][0]
+    assert "ended its process with status 9" in board.note[board.status != "ok"].item()
 
 
 def test_a_model_that_cannot_be_sent_runs_here():
@@ -76,7 +76,7 @@ def kill_the_run():
     command = [sys.executable, "-m", "massbench", "compare", "--plugin", tmp_path / "mine.py"]
     command += ["--learner", "none", "--benchmark", "rms", "--model", "bw2", "--model", "crash"]
     # The pipes close only when every worker has gone.
-    assert subprocess.run(command, capture_output=True, timeout=100).returncode == -9
+    assert subprocess.run(command, capture_output=True, timeout=100).returncode == 1
     assert massbench.cache_info().results[0] == 1
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from massbench.data.reading.source import listed
+from massbench.errors import listed
 from massbench.physics.arrays import Ints
 from massbench.physics.nuclides import nuclide_name
 

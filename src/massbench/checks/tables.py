@@ -6,7 +6,7 @@ import numpy as np
 
 from massbench.checks.findings import Finding, named
 from massbench.data.comparison import copies_of_experiment
-from massbench.data.reading.surface import JUMP, find_breaks, is_far
+from massbench.data.surface import JUMP, find_breaks, is_far
 from massbench.physics.arrays import Floats
 from massbench.physics.masses import Masses
 

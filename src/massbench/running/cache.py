@@ -1,9 +1,10 @@
 """The result cache. It can only save time: whatever goes wrong with it, the run goes on."""
 
 import hashlib
-import io
+import json
 import os
 import platform
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +21,7 @@ from massbench.running.environment import versions
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 SIZE_LIMIT = 500_000_000  # bytes
-_DIGEST_SIZE = 32
+_ALIGNMENT = 16  # bytes
 
 
 def results_folder() -> Path:
@@ -35,7 +36,9 @@ def key_for(components: Iterable[Component], *inputs: object) -> str | None:
         if not component.fingerprint:
             return None
         # Every field counts: a member's family or edition changes what a blend does with it.
-        identities.append(sorted((k, repr(v)) for k, v in vars(component).items() if k != "fit"))
+        identities.append(
+            [(name, value) for name, value in vars(component).items() if name != "fit"]
+        )
     everything = (versions(), platform.machine(), identities, inputs)
     return hashlib.sha256(repr(everything).encode()).hexdigest()
 
@@ -44,24 +47,37 @@ def load(key: str) -> Arrays | None:
     """The stored arrays, or None if they are missing or damaged."""
     path = results_folder() / f"{key}.result"
     try:
-        content = path.read_bytes()
+        with path.open("rb") as file:
+            stored_checksum, heading = file.readline(), file.readline()
+            data = np.fromfile(file, np.uint8)
     except OSError:
         return None
-    digest, payload = content[:_DIGEST_SIZE], content[_DIGEST_SIZE:]
-    if digest != _digest(key, payload):
+    if stored_checksum != _checksum(key, heading, data.data):
         return None
     with suppress(OSError):
         os.utime(path)  # the least recently used go first
-    return dict(np.load(io.BytesIO(payload), allow_pickle=False))
+    return {
+        name: np.ndarray(shape, dtype, data, start)
+        for name, dtype, shape, start in json.loads(heading)
+    }
 
 
 def store(key: str, arrays: Arrays) -> None:
-    """Keep the arrays, if the disk allows."""
-    buffer = io.BytesIO()
-    np.savez(buffer, **arrays)  # type: ignore[arg-type]
-    payload = buffer.getvalue()
+    """Keep the arrays, if the disk allows: a checksum, a line that lists them, and their bytes.
+
+    A warm run loads hundreds of results, and numpy's own archives take ten times as long to open.
+    """
+    contents, data = [], bytearray()
+    for name, value in arrays.items():
+        array = np.asarray(value)
+        if array.dtype.hasobject:
+            raise TypeError(f"{name} holds Python objects, which cannot be stored")
+        contents.append((name, array.dtype.str, array.shape, len(data)))
+        data += array.tobytes() + bytes(-array.nbytes % _ALIGNMENT)
+    heading = f"{json.dumps(contents)}\n".encode()
     with suppress(OSError):
-        write_atomically(results_folder() / f"{key}.result", _digest(key, payload) + payload)
+        content = _checksum(key, heading, memoryview(data)) + heading + data
+        write_atomically(results_folder() / f"{key}.result", content)
 
 
 def entries() -> list[tuple[float, int, Path]]:
@@ -85,5 +101,5 @@ def prune(limit: int | None = None) -> None:
                 path.unlink()
 
 
-def _digest(key: str, payload: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + payload).digest()
+def _checksum(key: str, heading: bytes, data: memoryview) -> bytes:
+    return b"%d\n" % zlib.crc32(data, zlib.crc32(key.encode() + heading))

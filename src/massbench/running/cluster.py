@@ -1,41 +1,53 @@
-"""A joblib backend for an existing Dask cluster.
-
-joblib's own never returns if a task kills its worker (seen in joblib 1.6).
-"""
+"""Run tasks on an existing Dask cluster."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-from distributed import Client, KilledWorker
-from joblib import ParallelBackendBase
+from massbench.errors import InputError, MassbenchError, describe
+from massbench.running.environment import versions
+from massbench.running.failure import Failure
+from massbench.running.tasks import Arrivals, Tasks, packed, plugin_conditions, run_here, run_packed
 
-from massbench.errors import MassbenchError, describe
+T = TypeVar("T")
 
 CONNECT_TIMEOUT = 10  # seconds
 
 
-class ClusterBackend(ParallelBackendBase):  # type: ignore[misc]
-    """Sends each batch to the cluster as one task."""
+def run_on_cluster(tasks: Tasks[T], address: str) -> Arrivals[T]:
+    """Run the tasks on the workers of the scheduler at `address`."""
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ImportError as error:
+        raise InputError('--scheduler needs Dask: pip install "dask[distributed]"') from error
+    try:
+        client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise MassbenchError(f"no Dask scheduler at {address}: {describe(error)}") from error
 
-    supports_retrieve_callback = True
-    death: type[Exception] = KilledWorker
+    def submit(payload: bytes) -> Any:
+        return client.submit(_run_if_alike, payload, versions(), pure=False)
 
-    def __init__(self, address: str) -> None:
-        super().__init__(nesting_level=0)
-        try:
-            self.client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise MassbenchError(f"no Dask scheduler at {address}: {describe(error)}") from error
-        self._executor = self.client.get_executor(pure=False)
+    unfit: dict[int, Callable[[], T]] = {}
+    suspects = []
+    with client:
+        sent = {submit(payload): number for number, payload in packed(tasks, unfit)}
+        for future in as_completed(list(sent), loop=client.loop):
+            number = sent.pop(future)
+            try:
+                yield number, future.result()
+            except KilledWorker:
+                suspects.append(number)
+        # A worker's death is put down to every task that it held. Running each alone finds whose.
+        for number, payload in packed({number: tasks[number] for number in suspects}, unfit):
+            try:
+                yield number, submit(payload).result()
+            except KilledWorker:
+                yield number, Failure("its worker process died: a crash, or too little memory")
+    yield from run_here(unfit)
 
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        # At 1 joblib would stay in this process; at 0 an adaptive cluster has yet to grow.
-        return max(2, int(sum(self.client.nthreads().values())))
 
-    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Any:
-        future = self._executor.submit(func)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Any) -> Any:
-        return future.result()
+def _run_if_alike(payload: bytes, required: dict[str, str]) -> Any:
+    if differing := ", ".join(name for name, own in versions().items() if required[name] != own):
+        return Failure(f"the worker's installation differs from this one in {differing}")
+    with plugin_conditions():
+        return run_packed(payload)

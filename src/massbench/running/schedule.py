@@ -1,13 +1,18 @@
 """Get each job's result from the cache if it is there, and compute the rest."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from massbench.progress import progress
 from massbench.running import cache
+from massbench.running.cluster import run_on_cluster
 from massbench.running.failure import Failure
-from massbench.running.workers import Result, Task, run_here, run_in_workers
+from massbench.running.tasks import Arrivals, run_here
+from massbench.running.workers import run_in_workers
+
+Result: TypeAlias = cache.Arrays | Failure
 
 # Workers take a second or two to start, about the time of this many ordinary fits.
 FITS_WORTH_WORKERS = 25
@@ -17,7 +22,7 @@ FITS_WORTH_WORKERS = 25
 class Job:
     """A task, its cache key (None for code with no fingerprint), and how many fits it makes."""
 
-    task: Task
+    task: Callable[[], cache.Arrays]
     key: str | None
     fits: int
 
@@ -30,12 +35,9 @@ def run_jobs(
     for number, job in enumerate(jobs):
         if use_cache and job.key and (stored := cache.load(job.key)) is not None:
             results[number] = stored
-    tasks = {number: job.task for number, job in enumerate(jobs) if number not in results}
-    if tasks:
-        spread = scheduler or (workers > 1 if workers else _pays([jobs[i] for i in tasks]))
-        arrivals = run_in_workers(tasks, workers, scheduler) if spread else run_here(tasks)
-        with progress(f"computing {len(tasks)} of {len(jobs)} rows", len(tasks)) as advance:
-            for number, result in arrivals:
+    if missing := {number: job for number, job in enumerate(jobs) if number not in results}:
+        with progress(f"computing {len(missing)} of {len(jobs)} rows", len(missing)) as advance:
+            for number, result in _compute(missing, workers, scheduler):
                 results[number] = result
                 if use_cache and (key := jobs[number].key) and not isinstance(result, Failure):
                     cache.store(key, result)
@@ -45,7 +47,17 @@ def run_jobs(
     return [results[number] for number in range(len(jobs))]
 
 
-def _pays(jobs: Sequence[Job]) -> bool:
+def _compute(
+    jobs: Mapping[int, Job], workers: int | None, scheduler: str | None
+) -> Arrivals[cache.Arrays]:
+    if not (scheduler or (workers > 1 if workers else _workers_pay(list(jobs.values())))):
+        return run_here({number: job.task for number, job in jobs.items()})
+    # The longest go first, so that no worker is left alone with one at the end.
+    tasks = {number: jobs[number].task for number in sorted(jobs, key=lambda i: -jobs[i].fits)}
+    return run_on_cluster(tasks, scheduler) if scheduler else run_in_workers(tasks, workers)
+
+
+def _workers_pay(jobs: Sequence[Job]) -> bool:
     # Code that we know nothing of may be slow, or may crash its process.
     if any(job.key is None for job in jobs):
         return True

@@ -1,129 +1,120 @@
-"""Run tasks here, in worker processes or on a Dask cluster. A task that fails fails alone."""
+"""Run tasks in worker processes.
+
+A death breaks a whole pool and does not say whose fault it was. So each worker is a pool of its
+own and holds one task at a time: a crash then costs that task, and one new process.
+"""
 
 import os
-import pickle
+import re
+import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
 
-from massbench.errors import InputError, blame
-from massbench.progress import plugin_output
-from massbench.running.cache import Arrays
-from massbench.running.environment import versions
 from massbench.running.failure import Failure
+from massbench.running.supervision import ending
+from massbench.running.tasks import Arrivals, Tasks, packed, run_here, run_packed
 
-Task: TypeAlias = Callable[[], Arrays]
-Result: TypeAlias = Arrays | Failure
+T = TypeVar("T")
 
-
-@contextmanager
-def plugin_conditions() -> Iterator[None]:
-    """One BLAS thread, since sums depend on the thread count, and no prints among the results."""
-    import scipy.linalg  # noqa: F401 - its BLAS must be loaded to be limited
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1), plugin_output():
-        yield
+IDLE_SECONDS = 300
+_ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
 
 
-def run_here(tasks: Mapping[int, Task]) -> Iterator[tuple[int, Result]]:
-    """Run the tasks in this process."""
-    if tasks:
-        with plugin_conditions():
-            for number, task in tasks.items():
-                yield number, _attempt(task)
+class _Worker:
+    """One process, kept for the next call since it takes a second to start."""
+
+    def __init__(self) -> None:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        self.surroundings = _surroundings()
+        self.pool = ProcessPoolExecutor(
+            1, timeout=IDLE_SECONDS, initializer=_prepare, initargs=(os.getpid(),), env=_ONE_THREAD
+        )
+
+    def stop(self) -> None:
+        self.pool.shutdown(kill_workers=True)
 
 
-def run_in_workers(
-    tasks: Mapping[int, Task], jobs: int | None, scheduler: str | None
-) -> Iterator[tuple[int, Result]]:
-    """Run the tasks elsewhere, and yield results as they come."""
-    import cloudpickle
-    import joblib
-
-    pending, left_here = dict(tasks), {}
-    required = versions() if scheduler else None
-
-    def calls(numbers: list[int]) -> Iterator[Any]:
-        for number in numbers:
-            try:
-                payload = cloudpickle.dumps(tasks[number])
-            except Exception:  # it holds an open file, say, or a table that cannot be read
-                left_here[number] = pending.pop(number)
-            else:
-                yield joblib.delayed(_unpack_and_run)(number, payload, required)
-
-    def attempt(numbers: list[int]) -> Iterator[tuple[int, Result]]:
-        parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-        for number, result in parallel(calls(numbers)):
-            del pending[number]
-            yield number, result
-
-    with _backend(min(jobs or joblib.cpu_count(), len(tasks)), scheduler) as death:
-        while pending:
-            try:
-                yield from attempt(list(pending))
-            except death:
-                # A death takes down the whole pool. Running the first few alone finds its cause.
-                for suspect in list(pending)[: joblib.effective_n_jobs(None) * 2]:
-                    try:
-                        yield from attempt([suspect])
-                    except death:
-                        del pending[suspect]
-                        yield (
-                            suspect,
-                            Failure("its worker process died: a crash, or too little memory"),
-                        )
-    yield from run_here(left_here)
+_idle: list[_Worker] = []
 
 
-@contextmanager
-def _backend(jobs: int, scheduler: str | None) -> Iterator[type[Exception]]:
-    """Set joblib's backend, and yield the error by which it reports a dead worker."""
-    import joblib
-    from joblib.externals.loky import BrokenProcessPool
+def run_in_workers(tasks: Tasks[T], count: int | None = None) -> Arrivals[T]:
+    """Run the tasks in order in `count` processes, by default one for each core."""
+    from joblib import cpu_count
 
-    if scheduler is None:
-        # With one job joblib would stay in this process, which a crash would take down.
-        watch = {"initializer": _watch_parent, "initargs": (os.getpid(),)}
-        with joblib.parallel_config("loky", n_jobs=max(jobs, 2), inner_max_num_threads=1, **watch):
-            yield BrokenProcessPool
-        return
+    unfit: dict[int, Callable[[], T]] = {}
+    waiting = packed(tasks, unfit)
+    busy: dict[Future[Any], tuple[int, _Worker]] = {}
+
+    def start(how_many: int) -> None:
+        for number, payload in islice(waiting, how_many):
+            future, worker = _submit(payload)
+            busy[future] = number, worker
+
     try:
-        from massbench.running.cluster import ClusterBackend
-    except ImportError as error:
-        raise InputError('--scheduler needs Dask: pip install "dask[distributed]"') from error
-    cluster = ClusterBackend(scheduler)
-    with cluster.client, joblib.parallel_config(cluster, n_jobs=-1):
-        yield cluster.death
+        start(count or cpu_count())
+        while busy:
+            future = wait(busy, return_when=FIRST_COMPLETED).done.pop()
+            number, worker = busy.pop(future)
+            try:
+                result = future.result()
+                _idle.append(worker)
+            except BrokenExecutor as death:
+                result = Failure(_cause(death))
+                worker.stop()
+            start(1)
+            yield number, result
+    finally:
+        for _, worker in busy.values():
+            worker.stop()
+    yield from run_here(unfit)
 
 
-def _watch_parent(parent: int) -> None:
-    """End this worker if the run is killed, where it would otherwise idle on for minutes."""
+def _submit(payload: bytes) -> tuple[Future[Any], _Worker]:
+    while _idle:
+        worker = _idle.pop()
+        if worker.surroundings == _surroundings():
+            with suppress(BrokenExecutor):  # it was killed while idle
+                return worker.pool.submit(run_packed, payload), worker
+        worker.stop()
+    worker = _Worker()
+    return worker.pool.submit(run_packed, payload), worker
 
-    def watch() -> None:
+
+def _surroundings() -> object:
+    """What a worker inherits at its start, and so must not have changed since."""
+    ours = {name: value for name, value in os.environ.items() if name.startswith("MASSBENCH")}
+    return os.getpid(), Path.cwd(), list(sys.path), ours
+
+
+def _cause(death: BrokenExecutor) -> str:
+    status = re.search(r"\((-?\d+)\)\}", str(death))  # as in {EXIT(0)} or {SIGSEGV(-11)}
+    return f"it {ending(int(status[1]))}" if status else "its worker process died"
+
+
+def _prepare(parent: int) -> None:
+    def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
+    os.dup2(2, 1)  # nothing that a worker prints is a result
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGINT, lambda *_: None)  # on Ctrl-C the parent stops it
     if os.name == "posix":  # on Windows a launcher may stand between the two
-        threading.Thread(target=watch, daemon=True).start()
+        threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _unpack_and_run(
-    number: int, payload: bytes, required: dict[str, str] | None
-) -> tuple[int, Result]:
-    if required and (differing := [k for k, v in versions().items() if required[k] != v]):
-        parts = ", ".join(differing)
-        return number, Failure(f"the worker's installation differs from this one in {parts}")
-    with plugin_conditions():
-        return number, _attempt(lambda: pickle.loads(payload)())
+from massbench.running.cache import Arrays  # noqa: E402
+from massbench.running.tasks import plugin_conditions as plugin_conditions  # noqa: E402
 
-
-def _attempt(task: Task) -> Result:
-    try:
-        return task()
-    except (Exception, SystemExit) as error:
-        return Failure(blame(error))
+Result = Arrays | Failure

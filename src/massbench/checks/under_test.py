@@ -1,4 +1,4 @@
-"""A model or learner on trial: what it is fitted to, and what it is asked."""
+"""A model or learner under test: what it is fitted to, and what it is asked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from massbench.data.reading.surface import liquid_drop
+from massbench.data.surface import liquid_drop
 from massbench.models.fitted import Fitted, fit_checked
-from massbench.models.interfaces import Component, Learner, Model, Residuals
+from massbench.models.formula import formula
+from massbench.models.interfaces import Component, Context, Learner, Model, Residuals
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.chart import formula_chart
 from massbench.physics.masses import Masses
@@ -17,7 +18,7 @@ _ASKED = 150
 
 
 @dataclass(frozen=True)
-class Subject:
+class ComponentUnderTest:
     """A component, with the measurements and other models that it may use."""
 
     component: Component
@@ -32,9 +33,15 @@ class Subject:
         residual = train.binding_energy - liquid_drop(train.z, train.n)
         return Residuals(train.z.copy(), train.n.copy(), residual, train.sigma.copy())
 
+    def context(self, seed: int = 0) -> Context:
+        """What it is handed beside its data."""
+        corrects = isinstance(self.component, Learner)
+        base = formula("liquid drop", liquid_drop, refit=False) if corrects else None
+        return Context(seed, {member.name: member for member in self.members}, base=base)
+
     def fit(self, seed: int = 0) -> Fitted:
         """Fit it anew, as a benchmark would."""
-        return fit_checked(self.component, self.data(), seed, self.members)
+        return fit_checked(self.component, self.data(), self.context(seed))
 
     @cached_property
     def fitted(self) -> Fitted:
