@@ -1,4 +1,4 @@
-"""TALYS's mass folder: a file for each element, with Z, A, mass and mass excess as (2i4, 2f12.6)."""
+"""TALYS's mass folder: for each element, a file of Z, A, mass in u and mass excess."""
 
 import math
 import re

@@ -16,6 +16,7 @@ from massbench.models.interfaces import Context, Model
 from massbench.physics.arrays import Floats
 from massbench.physics.chart import formula_chart
 from massbench.physics.masses import in_range, nuclide_key
+from massbench.running.tasks import pack
 
 # Light nuclides, and two that no model holds.
 _OUTSIDE = np.array([(0, 1), (1, 0), (1, 1), (2, 2), (6, 6), (7, 9), (9, 7), (2, 60), (60, 2)]).T
@@ -177,10 +178,8 @@ def uncertainty(tested: ComponentUnderTest) -> Finding:
 
 def workers(tested: ComponentUnderTest) -> Finding:
     """It must survive being sent to a worker process."""
-    import cloudpickle
-
     try:
-        pickle.loads(cloudpickle.dumps(tested.component))
+        pickle.loads(pack(tested.component))
     except Exception as error:
         return Finding(
             "failed",

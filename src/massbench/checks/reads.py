@@ -62,7 +62,7 @@ def _start_listening() -> None:
             return
         if event == "open" and isinstance(arguments[0], str | bytes | os.PathLike):
             read = editions.get(Path(os.fsdecode(arguments[0])).name)
-            if read and not _is_in(_CORE / "data", next(filter(_is_ours, _callers()))):
+            if read and not any(_is_in(_CORE / "data", code) for code in _callers()):
                 _watching[-1].append(read)
         elif event == "massbench.load_dataset" and (read := _named(arguments[0])):
             calls = [code.co_name for code in takewhile(_is_ours, _callers())]

@@ -8,7 +8,7 @@ from massbench.checks.findings import Finding, named
 from massbench.data.comparison import copies_of_experiment
 from massbench.data.surface import JUMP, find_breaks, is_far
 from massbench.physics.arrays import Floats
-from massbench.physics.masses import Masses
+from massbench.physics.masses import Masses, in_range
 
 _POOR = 5.0
 """A plain liquid drop has a smaller rms."""
@@ -76,6 +76,13 @@ def strays(masses: Masses, measured: Masses) -> Finding:
     far = is_far(masses.z, masses.n, masses.binding_energy)
     if not far.any():
         return Finding("ok", "every value is near a mass formula")
+    if not (far & in_range(masses.z, masses.n)).any():
+        return Finding(
+            "remark",
+            f"far from a mass formula: {named(masses.z[far], masses.n[far])}."
+            " Nothing below Z, N = 8 is scored, and exports take measured masses there",
+        )
+    far &= in_range(masses.z, masses.n)
     return Finding(
         "failed",
         "every value must be near a mass formula, but not so for"

@@ -1,8 +1,12 @@
 """Run a task so that, if it fails, it fails alone."""
 
+import copyreg
 import pickle
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
 from typing import Any, TypeAlias, TypeVar
 
 from massbench.errors import blame
@@ -41,13 +45,22 @@ def run_here(tasks: Tasks[T]) -> Arrivals[T]:
                 yield number, attempt(task)
 
 
-def packed(tasks: Tasks[T], unfit: dict[int, Callable[[], T]]) -> Iterator[tuple[int, bytes]]:
-    """Each task as bytes for another process. Those that cannot be sent are put in `unfit`."""
+def pack(thing: object) -> bytes:
+    """An object as bytes for another process, with any code of its own."""
     import cloudpickle
 
+    # cloudpickle knows plain modules only, and the lazy loader makes ours a subclass.
+    own = type(sys.modules["massbench"])
+    if own is not ModuleType:
+        copyreg.pickle(own, lambda module: (import_module, (module.__name__,)))
+    return bytes(cloudpickle.dumps(thing))
+
+
+def packed(tasks: Tasks[T], unfit: dict[int, Callable[[], T]]) -> Iterator[tuple[int, bytes]]:
+    """Each task as bytes for another process. Those that cannot be sent are put in `unfit`."""
     for number, task in tasks.items():
         try:
-            payload = cloudpickle.dumps(task)
+            payload = pack(task)
         except Exception:  # it holds an open file, say, or a table that cannot be read
             unfit[number] = task
         else:

@@ -4,6 +4,7 @@ A death breaks a whole pool and does not say whose fault it was. So each worker 
 own and holds one task at a time: a crash then costs that task, and one new process.
 """
 
+import atexit
 import os
 import re
 import signal
@@ -45,6 +46,12 @@ class _Worker:
 
 
 _idle: list[_Worker] = []
+
+
+@atexit.register
+def _stop_idle() -> None:
+    while _idle:
+        _idle.pop().stop()
 
 
 def run_in_workers(tasks: Tasks[T], count: int | None = None) -> Arrivals[T]:
