@@ -1,7 +1,5 @@
-"""Masses, separation energies and Q values; drip lines; samples."""
+"""Masses and observables, and samples of them."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
@@ -9,152 +7,163 @@ import numpy as np
 import pandas as pd
 
 from massbench.api.arguments import as_list
-from massbench.api.sources import SourceOptions, mass_sources, one_source, source_record
+from massbench.api.fit import (
+    FitOptions,
+    Models,
+    check_keywords,
+    fit_each,
+    fit_one,
+    fit_record,
+    note_newer_edition,
+)
 from massbench.data.reading import read_nuclides
-from massbench.errors import InputError, require_within
-from massbench.models.interfaces import Model
-from massbench.physics.arrays import Ints
-from massbench.physics.energies import to_mass_excess
-from massbench.physics.masses import MAX_N, MAX_Z
-from massbench.physics.nuclides import element_number, nuclide_name, parse_nuclide
-from massbench.predictions.columns import nuclide_columns, prediction_frame
-from massbench.predictions.driplines import drip_lines
-from massbench.predictions.source import MassSource
+from massbench.errors import InputError
+from massbench.output.record import with_run
+from massbench.predictions.frames import prediction_frame, require_sample_count
+from massbench.predictions.predictor import Observables
+from massbench.predictions.selection import Chain, Nuclides, as_nuclides
 from massbench.progress import log
-
-Nuclide = str | tuple[int, int]
-Models = str | Model | Sequence[str | Model] | None
-
-MOST_SAMPLES = 3000  # so that the process stays under 1.5 GB
-_NAMED_IN_A_MESSAGE = 8
 
 
 def predict(
-    nuclides: Nuclide | Sequence[Nuclide] | pd.DataFrame | None = None,
+    nuclides: Nuclides | None = None,
     models: Models = None,
     *,
+    model: Models = None,
     chain: str | None = None,
     file: str | Path | None = None,
-    **options: Unpack[SourceOptions],
+    observables: Observables = (),
+    best: bool = False,
+    **options: Unpack[FitOptions],
 ) -> pd.DataFrame:
-    """Masses and their differences, in a row for each nuclide and model.
+    """Masses, separation energies, Q values and other observables, with their errors, in MeV.
 
-    Give `nuclides` as names or (Z, N), a `file` of them, a `chain` (`Sn`, `Z=50`, `N=82` or
-    `A=132`), or none of these for each model's whole chart. A nuclide that a model lacks has NaN,
-    and a line in `attrs["run"]["problems"]`.
+    Parameters
+    ----------
+    nuclides : str, (Z, N), a list of those, or DataFrame, optional
+        With no nuclides, chain or file, each model's whole chart.
+    models, model : str, Model, MassPredictor or a list of those, optional
+        Either keyword serves. The default is ``"blend"``.
+    chain : str, optional
+        An element such as ``"Sn"``, or ``"Z=50"``, ``"N=82"``, ``"A=132"`` or ``"N=Z"``.
+    file : str or Path, optional
+        A list of nuclides.
+    observables : str, Observable or a list of those, optional
+        Each adds the columns ``NAME``, ``NAME_sigma``, ``measured_NAME`` and its ``_sigma``.
+    best : bool, default False
+        Give the measured mass wherever there is one, and the model's elsewhere.
+    **options
+        `learner`, `data`, `tables`, `plugins`, `seed` and `cache`, as for `fit`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each nuclide and model. A nuclide that a model lacks has NaN, and a line in
+        ``attrs["run"]["problems"]``.
+
+    Examples
+    --------
+    >>> import massbench
+    >>> tin = massbench.predict("132Sn", "ame2020", observables="d2n")
+    >>> tin[["nuclide", "s2n", "d2n", "d2n_sigma"]].round(3)
+      nuclide     s2n    d2n  d2n_sigma
+    0   132Sn  12.557  6.527      0.005
     """
-    listed = nuclides is not None or file is not None
-    if chain is not None and listed:
-        raise InputError("give a chain or nuclides, not both")
-    along = None if chain is None else parse_chain(chain)
-    z, n = _nuclides(nuclides, file).T
-    sources = mass_sources(models, **options)
+    check_keywords(predict, options)
+    asked = _asked(nuclides, chain, file)
+    predictors = fit_each([*as_list(models), *as_list(model)], **options)
+    predictors = [predictor.best() for predictor in predictors] if best else predictors
+    wanted = predictors[0].choose(observables)
+    # One set of measurements stands beside all rows. An edition on its own is that set.
+    alone = len(predictors) == 1 and options.get("data") is None
+    beside = predictors[0].measurements if alone else predictors[0].data
 
     frames, problems = [], []
-    for source in sources:
-        frame = prediction_frame(source, source.at(z, n) if listed else source.everywhere())
-        if along:
-            frame = frame[frame[along[0]] == along[1]]
-        if frame.empty and along:
-            problems.append(f"{source.name} has no nuclide with {along[0]} = {along[1]}")
-        elif frame["binding_energy"].isna().any():
-            problems.append(_lacks(source, frame))
-        frames.append(frame)
+    for predictor in predictors:
+        z, n = predictor.select(asked)
+        frames.append(prediction_frame(predictor, z, n, wanted, beside))
+        if isinstance(asked, Chain) and not len(z):
+            problems.append(f"{predictor.name} has no nuclide with {asked}")
+        elif problem := predictor.lacks(z, n):
+            problems.append(problem)
+    result = pd.concat(frames)
+    if isinstance(asked, pd.DataFrame):
+        result = result.sort_index(kind="stable")
+    else:
+        result = result.sort_values(["Z", "N"], kind="stable")
+    note_newer_edition(predictors, options, (result["Z"].to_numpy(), result["N"].to_numpy()))
     for problem in problems:
         log.error("%s", problem)
-    result = pd.concat(frames)
-    result = (
-        result.sort_index(kind="stable")
-        if listed
-        else result.sort_values(["Z", "N"], kind="stable")
-    )
-    result = result.reset_index(drop=True)
-    result.attrs["run"] = source_record(sources) | {"problems": problems}
-    return result
-
-
-def driplines(
-    elements: str | int | Sequence[str | int] | None = None,
-    model: str | Model | None = None,
-    **options: Unpack[SourceOptions],
-) -> pd.DataFrame:
-    """The last bound isotope before the one- and two-nucleon drip lines, for each element."""
-    wanted = [_element(str(element)) for element in as_list(elements)]
-    source = one_source(model, **options)
-    lines = drip_lines(source.everywhere())
-    for z in set(wanted) - set(lines["Z"]):
-        raise InputError(f"{source.name} has no isotope with Z = {z}")
-    lines = lines[lines["Z"].isin(wanted)].reset_index(drop=True) if wanted else lines
-    if source.evaluation:
-        log.warning("these drip lines rest on %s's estimates too", source.evaluation.label)
-    lines.attrs["run"] = source_record([source])
-    return lines
+    own = {"data": beside.label, "best": any(p.prefers_measured for p in predictors)}
+    own |= {"observables": {observable.name: observable.label for observable in wanted}}
+    run = fit_record(predictors) | own | {"problems": problems}
+    return with_run(result.reset_index(drop=True), run)
 
 
 def sample(
-    count: int = 100, model: str | Model | None = None, **options: Unpack[SourceOptions]
+    count: int = 100,
+    model: Models = None,
+    *,
+    models: Models = None,
+    nuclides: Nuclides | None = None,
+    chain: str | None = None,
+    file: str | Path | None = None,
+    best: bool = False,
+    **options: Unpack[FitOptions],
 ) -> pd.DataFrame:
-    """Joint draws of the whole surface's mass excesses, in the columns `sample_1` and onwards."""
-    require_within("count", count, 1, MOST_SAMPLES)
-    source = one_source(model, **options)
-    chart, draws = source.sample(count)
-    z, n = chart.z, chart.n
-    centre = nuclide_columns(z, n) | {"mass_excess": to_mass_excess(z, n, chart.binding_energy)}
-    names = [f"sample_{i}" for i in range(1, count + 1)]
-    excesses = pd.DataFrame(to_mass_excess(z, n, draws).T, columns=names, copy=False)
-    result = pd.concat([pd.DataFrame(centre), excesses], axis="columns")
-    result.attrs["run"] = source_record([source])
-    return result
+    """Joint draws of mass excesses, in MeV, for Monte Carlo studies.
+
+    Parameters
+    ----------
+    count : int, default 100
+        How many draws, up to 3000.
+    model, models : str, Model or MassPredictor, optional
+        Either keyword serves, for one model with a covariance. The default is ``"blend"``.
+    nuclides, chain, file : optional
+        As for `predict`. With none of them, the whole chart.
+    best : bool, default False
+        Draw each measured mass from its own measurement, and include the light ones.
+    **options
+        `learner`, `data`, `tables`, `plugins`, `seed` and `cache`, as for `fit`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each nuclide, with its ``mass_excess`` and the draws ``sample_1`` and onwards.
+        Take every difference within one column.
+
+    Examples
+    --------
+    >>> import massbench
+    >>> draws = massbench.sample(2, "dz28", learner="gp", data=1983, nuclides=["139Sn", "140Sn"])
+    >>> list(draws.columns)
+    ['nuclide', 'Z', 'N', 'A', 'mass_excess', 'sample_1', 'sample_2']
+    """
+    check_keywords(sample, options)
+    require_sample_count(count)
+    asked = _asked(nuclides, chain, file)
+    predictor = fit_one([*as_list(model), *as_list(models)], **options)
+    draws = (predictor.best() if best else predictor).sample(count, asked)
+    note_newer_edition([predictor], options, (draws["Z"].to_numpy(), draws["N"].to_numpy()))
+    return with_run(draws, fit_record([predictor]))
 
 
-def parse_chain(chain: str | int) -> tuple[str, int]:
-    """The column that is constant along a chain, and its value: `Sn` gives ("Z", 50)."""
-    text = f"Z={chain}" if str(chain).isdecimal() else str(chain)
-    if match := re.fullmatch(r"\s*([ZNA])\s*=\s*(\d+)\s*", text, re.IGNORECASE):
-        return match[1].upper(), int(match[2])
-    if any(character.isdigit() for character in text):
-        raise InputError(f"chain {text!r}: write an element such as Sn, or Z=50, N=82 or A=132")
-    return "Z", element_number(text)
+def _asked(
+    nuclides: Nuclides | None, chain: str | None, file: str | Path | None
+) -> pd.DataFrame | Chain | None:
+    """The listed nuclides, or the chain, or None for the whole chart."""
+    if nuclides is None and file is None:
+        return None if chain is None else Chain.parse(chain)
+    if chain is not None:
+        raise InputError("give a chain or nuclides, not both")
+    lists = [as_nuclides([] if nuclides is None else nuclides)]
+    lists += [] if file is None else [read_nuclides(Path(file))]
+    return pd.DataFrame(np.hstack(lists).T, columns=["Z", "N"])
 
 
-def _element(text: str) -> int:
-    return int(text) if text.isdecimal() else element_number(text)
+def parse_chain(chain: str | int) -> tuple[str, int]:  # going: use Chain.parse
+    along = Chain.parse(chain)
+    return along.constant.value, along.value
 
 
-def _nuclides(
-    nuclides: Nuclide | Sequence[Nuclide] | pd.DataFrame | None, file: str | Path | None
-) -> Ints:
-    if isinstance(nuclides, pd.DataFrame):
-        if not {"Z", "N"} <= set(nuclides.columns):
-            raise InputError("a DataFrame of nuclides needs the columns Z and N")
-        nuclides = nuclides[["Z", "N"]].to_numpy().tolist()
-    items = as_list(nuclides)
-    if len(items) == 2 and all(isinstance(item, int | np.integer) for item in items):
-        items = [items]
-    pairs = [parse_nuclide(item) if isinstance(item, str) else item for item in items]
-    for pair in pairs:
-        if not (
-            np.shape(pair) == (2,)
-            and pair[0] in range(MAX_Z + 1)
-            and pair[1] in range(MAX_N + 1)
-            and any(pair)
-        ):
-            raise InputError(f"{pair!r} is no nuclide: give a name such as '132Sn', or (Z, N)")
-    given = np.array(pairs, np.int64).reshape(-1, 2)
-    return given if file is None else np.vstack([given, np.column_stack(read_nuclides(Path(file)))])
-
-
-def _lacks(source: MassSource, frame: pd.DataFrame) -> str:
-    missing = frame[frame["binding_energy"].isna()].drop_duplicates("nuclide")
-    names = ", ".join(missing["nuclide"].head(_NAMED_IN_A_MESSAGE))
-    if len(missing) > _NAMED_IN_A_MESSAGE:
-        names += f" and {len(missing) - _NAMED_IN_A_MESSAGE} more"
-    z, whole = int(missing["Z"].iloc[0]), source.everywhere()
-    held = whole["N"][whole["Z"] == z].tolist()
-    if held:
-        hint = f"it runs from {nuclide_name(z, held[0])} to {nuclide_name(z, held[-1])}"
-    else:
-        hint = f"it has no isotope with Z = {z}"
-    if missing["measured_mass_excess"].notna().any():
-        hint += "; --model ame2020 gives the evaluation"
-    return f"{source.name} has no mass for {names}: {hint}"
+from massbench.api.lines import driplines as driplines  # noqa: E402

@@ -1,54 +1,61 @@
-"""Predictions and exports for people to read."""
+"""Predictions and samples for people to read."""
 
 import math
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from massbench.output.record import run_of
 from massbench.output.text import check_format, format_frame, grid, number, prose, records
-from massbench.output.verdict import row_name
+from massbench.physics.observables import DIFFERENCES, OBSERVABLES
 
-_QUANTITIES = {
-    "mass_excess": "mass excess",
-    "binding_energy": "binding energy",
-    "sn": "Sn",
-    "s2n": "S2n",
-    "sp": "Sp",
-    "s2p": "S2p",
-    "qalpha": "Qalpha",
-    "qbeta": "Qbeta",
-    "qec": "QEC",
-}
-_MASSES = ("mass_excess", "binding_energy")
 MOST_CARDS = 3
+
+_Row: TypeAlias = Mapping[str, Any]
+_MASSES = {"mass_excess": "mass excess", "binding_energy": "binding energy"}
+_LISTED = ("sn", "s2n", "qbeta", "sp")
 _ROWS_AT_A_TIME = 500
 
 
 def format_predictions(frame: pd.DataFrame, format: str = "table", *, width: int = 100) -> str:
-    """A result of `predict`. CSV and JSON have every column; the others, what reads well.
+    """A result of `predict` as the text that the command prints.
 
     Up to three nuclides each get a table with the models side by side; more get a row each.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        What `predict` gave.
+    format : {"table", "markdown", "latex", "csv", "json"}
+        CSV and JSON have every column; the others, what reads well.
+    width : int
+        The characters that a line of ``"table"`` may have.
+
+    Returns
+    -------
+    str
     """
-    format = check_format(format)
+    format, run = check_format(format), run_of(frame)
     if format in ("csv", "json"):
         return format_frame(frame, format)
     rows = records(frame[frame["binding_energy"].notna()])
     if not rows:
         return ""
+    (labels, asked), best = _observables(frame), bool(run.get("best"))
     nuclides = list(dict.fromkeys(row["nuclide"] for row in rows))
     if len(nuclides) <= MOST_CARDS:
-        blocks = [_card([r for r in rows if r["nuclide"] == name], format) for name in nuclides]
+        groups = ([row for row in rows if row["nuclide"] == name] for name in nuclides)
+        blocks = [_card(group, _MASSES | labels, best, format) for group in groups]
     else:
-        blocks = [_listing(rows, format, width)]
-    key = (
-        "Energies in MeV, with one standard deviation in the last digits. Distance: neutrons from "
-    )
-    key += f"the nearest measured isotope. Measurements: {frame.attrs['run']['data']}."
+        blocks = [_listing(rows, labels, asked, best, format, width)]
+    key = ["Energies in MeV, with one standard deviation in the last digits."]
+    key += ["Distance: neutrons from the nearest measured isotope."]
+    key += [f"Measurements: {run['data']}."] if "data" in run else []
     if any(row["estimated"] or row["estimated_differences"] for row in rows):
-        key += " #: rests on an estimate."
-    return "\n\n".join([*blocks, prose([key], format, width)])
+        key += ["#: rests on an estimate."]
+    return "\n\n".join([*blocks, prose([" ".join(key)], format, width)])
 
 
 def format_export(nuclides: pd.DataFrame, seams: pd.DataFrame, width: int = 100) -> str:
@@ -70,7 +77,7 @@ def format_export(nuclides: pd.DataFrame, seams: pd.DataFrame, width: int = 100)
     return f"{prose([text], 'table', width)}\n\n{table}"
 
 
-def _with_error(value: float | None, sigma: float | None) -> str:
+def with_error(value: float | None, sigma: float | None) -> str:
     """-76.547(2): three decimals, unless the error would have over two digits, or none."""
     if value is None or not sigma:
         return number(value)
@@ -79,77 +86,95 @@ def _with_error(value: float | None, sigma: float | None) -> str:
     return f"{number(value, digits)}({round(sigma * 10**digits)})"
 
 
-def _cell(row: dict[str, Any], name: str) -> str:
+def _observables(frame: pd.DataFrame) -> tuple[dict[str, str], list[str]]:
+    """The label of each observable in the frame, and the names of those that were asked for."""
+    asked = run_of(frame).get("observables", {})
+    known = {name: observable.label for name, observable in OBSERVABLES.items()} | asked
+    names = [name for name in frame if f"{name}_sigma" in frame and f"measured_{name}" in frame]
+    labels = {str(name): known.get(name, name) for name in names}
+    return labels, [name for name in labels if name in asked or name not in DIFFERENCES]
+
+
+def _name(row: _Row) -> str:
+    return str(row["model"] if row["learner"] == "none" else f"{row['model']} + {row['learner']}")
+
+
+def _cell(row: _Row, name: str) -> str:
     mass = name in _MASSES
     estimated = row["estimated"] if mass else name in (row["estimated_differences"] or "").split()
-    return _with_error(row[name], row["sigma" if mass else f"{name}_sigma"]) + "#" * estimated
+    return with_error(row[name], row["sigma" if mass else f"{name}_sigma"]) + "#" * estimated
 
 
-def _measured(row: dict[str, Any], name: str) -> str:
-    return _with_error(row[f"measured_{name}"], row["measured_sigma"] if name in _MASSES else None)
+def _measured(row: _Row, name: str) -> str:
+    sigma = row.get("measured_sigma" if name in _MASSES else f"measured_{name}_sigma")
+    return with_error(row[f"measured_{name}"], sigma)
 
 
-def _card(rows: list[dict[str, Any]], format: str) -> str:
+def _card(rows: list[dict[str, Any]], labels: Mapping[str, str], best: bool, format: str) -> str:
     first = rows[0]
-    headers = [f"{first['nuclide']} (Z={first['Z']}, N={first['N']})", *map(row_name, rows)]
-    cells = [[label, *(_cell(row, name) for row in rows)] for name, label in _QUANTITIES.items()]
+    headers = [f"{first['nuclide']} (Z={first['Z']}, N={first['N']})", *map(_name, rows)]
+    cells = [[label, *(_cell(row, name) for row in rows)] for name, label in labels.items()]
     cells.append(["P(bound)", *(number(row["p_bound"], 2) for row in rows)])
     cells.append(["distance", *(number(row["distance"], 0) for row in rows)])
-    if first["measured_mass_excess"] is not None:
+    if best:
+        cells.append(["source", *(row["source"] for row in rows)])
+    if not best and any(measured := [_measured(first, name) for name in labels]):
         headers.append("measured")
-        for line, text in zip(
-            cells, [*(_measured(first, q) for q in _QUANTITIES), "", ""], strict=True
-        ):
+        for line, text in zip(cells, [*measured, "", ""], strict=True):
             line.append(text)
     cells = [line for line in cells if any(line[1:])]
     return grid(headers, cells, [False] + [True] * (len(headers) - 1), format)
 
 
-def _listing(rows: list[dict[str, Any]], format: str, width: int) -> str:
-    columns = {
-        "nuclide": [row["nuclide"] for row in rows],
-        "model": [row_name(row) for row in rows],
-        "mass excess": [_cell(row, "mass_excess") for row in rows],
-        "measured": [_measured(row, "mass_excess") for row in rows],
-        "distance": [number(row["distance"], 0) for row in rows],
-        **{_QUANTITIES[q]: [_cell(row, q) for row in rows] for q in ("sn", "s2n", "qbeta", "sp")},
-        "P(bound)": [number(row["p_bound"], 2) for row in rows],
-    }
-    columns = {header: cells for header, cells in columns.items() if any(cells)}
-    sizes = {header: max(map(len, [header, *cells])) + 2 for header, cells in columns.items()}
-    while (
-        format == "table" and len(columns) > 3 and sum(map(sizes.__getitem__, columns)) - 2 > width
-    ):
-        columns.popitem()
-    right = [header not in ("nuclide", "model") for header in columns]
-    return grid(list(columns), list(zip(*columns.values(), strict=True)), right, format)
+def _listing(
+    rows: list[dict[str, Any]],
+    labels: Mapping[str, str],
+    asked: list[str],
+    best: bool,
+    format: str,
+    width: int,
+) -> str:
+    """A row for each prediction. On a terminal, the last columns give way if room is short."""
 
+    def cells(name: str) -> list[str]:
+        return [_cell(row, name) for row in rows]
 
-def format_driplines(lines: pd.DataFrame, format: str = "table") -> str:
-    """A result of `driplines`. CSV and JSON have every column."""
-    format = check_format(format)
-    if format in ("csv", "json"):
-        return format_frame(lines, format)
-    cells = []
-    for row in records(lines):
-        low, high = ("?" if row[end] is None else row[end] for end in ("N_low", "N_high"))
-        islands = row["N_outermost"] not in (None, row["N"])
-        cells.append(
-            [
-                *(row["element"], row["line"], row["nuclide"] or "", number(row["N"], 0)),
-                "" if row["sigma"] is None else f"{low} to {high}",
-                _with_error(row["energy"], row["sigma"]),
-                number(row["p_positive"], 2),
-                row["note"]
-                or (f"positive again, last at N = {row['N_outermost']}" if islands else ""),
-            ]
-        )
-    headers = ["element", "line", "last S>0", "N", "95% range", "S (MeV)", "P(S>0)", "note"]
-    return grid(headers, cells, [False] * 3 + [True] * 4 + [False], format)
+    def measured(name: str) -> list[str]:
+        return [_measured(row, name) for row in rows]
+
+    kept = [("nuclide", [row["nuclide"] for row in rows]), ("model", list(map(_name, rows)))]
+    kept += [("source", [row["source"] for row in rows])] if best else []
+    kept += [("mass excess", cells("mass_excess"))]
+    others = [] if best or asked else [("measured", measured("mass_excess"))]
+    for name in asked:
+        kept += [(labels[name], cells(name))]
+        kept += [] if best else [(f"measured {labels[name]}", measured(name))]
+    others += [("distance", [number(row["distance"], 0) for row in rows])]
+    others += [(labels[name], cells(name)) for name in _LISTED if name not in asked]
+    others += [("P(bound)", [number(row["p_bound"], 2) for row in rows])]
+    kept, others = ([column for column in part if any(column[1])] for part in (kept, others))
+
+    sizes = [max(map(len, [header, *texts])) + 2 for header, texts in kept + others]
+    while format == "table" and others and sum(sizes[: len(kept) + len(others)]) - 2 > width:
+        others.pop()
+    headers, columns = zip(*kept, *others, strict=True)
+    right = [header not in ("nuclide", "model", "source") for header in headers]
+    return grid(headers, list(zip(*columns, strict=True)), right, format)
 
 
 def format_samples(samples: pd.DataFrame) -> Iterator[str]:
-    """A result of `sample` as CSV, to 1 eV: line by line, since the whole can be very large."""
+    """A result of `sample` as CSV, to 1 eV.
+
+    Parameters
+    ----------
+    samples : DataFrame
+        What `sample` gave.
+
+    Returns
+    -------
+    iterator of str
+        Line by line, since the whole can be very large.
+    """
     labels = ["nuclide", "Z", "N", "A"]
     # One format for a whole row is several times quicker than the csv module's cell by cell.
     template = "%s,%d,%d,%d" + ",%.6f" * (samples.shape[1] - len(labels)) + "\n"
@@ -159,3 +184,9 @@ def format_samples(samples: pd.DataFrame) -> Iterator[str]:
         names, values = block[labels].itertuples(index=False), block.drop(columns=labels).to_numpy()
         for name, row in zip(names, values, strict=True):
             yield template % (*name, *row.tolist())
+
+
+def format_driplines(*arguments: Any) -> str:
+    from massbench.output import lines
+
+    return lines.format_driplines(*arguments)

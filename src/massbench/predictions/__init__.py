@@ -1,1 +1,1 @@
-"""What is done with a predicted mass surface: observables, drip lines, exports."""
+"""A fitted predictor and what follows from its masses: observables, drip lines, the r-process."""

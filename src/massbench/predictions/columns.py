@@ -10,8 +10,8 @@ from massbench.physics.chart import isotopic_distance
 from massbench.physics.energies import to_mass_excess
 from massbench.physics.nuclides import nuclide_name
 from massbench.physics.observables import DIFFERENCES
+from massbench.predictions.old_surface import SIDES, Surface
 from massbench.predictions.source import MassSource
-from massbench.predictions.surface import SIDES, Surface
 
 
 def nuclide_columns(z: Ints, n: Ints) -> dict[str, Any]:

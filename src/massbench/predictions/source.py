@@ -15,9 +15,9 @@ from massbench.models.interfaces import Learner, Model
 from massbench.models.tabulation import whole_chart
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.masses import Masses
-from massbench.predictions.surface import Surface, surface
+from massbench.predictions.old_surface import Surface, surface
 from massbench.running import cache
-from massbench.running.workers import plugin_conditions
+from massbench.running.tasks import plugin_conditions
 
 
 @dataclass(frozen=True)
