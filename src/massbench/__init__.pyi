@@ -5,6 +5,7 @@ from .api.citations import citations as citations
 from .api.compare import compare as compare
 from .api.export import export as export
 from .api.fetch import fetch as fetch
+from .api.fit import fit as fit
 from .api.listing import listing as listing
 from .api.listing import measurements as measurements
 from .api.plot import plot_chain as plot_chain
