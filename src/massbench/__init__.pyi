@@ -6,12 +6,13 @@ from .api.compare import compare as compare
 from .api.export import export as export
 from .api.fetch import fetch as fetch
 from .api.fit import fit as fit
+from .api.lines import driplines as driplines
+from .api.lines import rpath as rpath
 from .api.listing import listing as listing
 from .api.listing import measurements as measurements
 from .api.plot import plot_chain as plot_chain
 from .api.plot import plot_chart as plot_chart
 from .api.plot import plot_residuals as plot_residuals
-from .api.predict import driplines as driplines
 from .api.predict import predict as predict
 from .api.predict import sample as sample
 from .api.report import report as report
