@@ -81,6 +81,7 @@ from .physics.shells import features as features
 from .physics.shells import pairing as pairing
 from .physics.shells import promiscuity as promiscuity
 from .physics.shells import valence as valence
+from .predictions.predictor import MassPredictor as MassPredictor
 from .scoring.metrics import Errors as Errors
 from .scoring.metrics import Metric as Metric
 from .scoring.splits import time_split as time_split
