@@ -49,12 +49,13 @@ from .models.table import table as table
 from .models.tabulation import tabulate_model as tabulate_model
 from .output.checks import format_checks as format_checks
 from .output.leaderboard import format_leaderboard as format_leaderboard
+from .output.lines import format_driplines as format_driplines
+from .output.lines import format_rpath as format_rpath
 from .output.listing import format_listing as format_listing
 from .output.plots.boards import plot_calibration as plot_calibration
 from .output.plots.boards import plot_distance as plot_distance
 from .output.plots.boards import plot_leaderboard as plot_leaderboard
 from .output.plots.saving import save_figure as save_figure
-from .output.predictions import format_driplines as format_driplines
 from .output.predictions import format_export as format_export
 from .output.predictions import format_predictions as format_predictions
 from .output.predictions import format_samples as format_samples
