@@ -32,6 +32,7 @@ for command in (
     predict.driplines,
     predict.sample,
     predict.export,
+    predict.rpath,
     tables.fetch,
     check.check,
     new.new,
