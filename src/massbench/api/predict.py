@@ -164,6 +164,3 @@ def _asked(
 def parse_chain(chain: str | int) -> tuple[str, int]:  # going: use Chain.parse
     along = Chain.parse(chain)
     return along.constant.value, along.value
-
-
-from massbench.api.lines import driplines as driplines  # noqa: E402

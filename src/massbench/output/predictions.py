@@ -184,9 +184,3 @@ def format_samples(samples: pd.DataFrame) -> Iterator[str]:
         names, values = block[labels].itertuples(index=False), block.drop(columns=labels).to_numpy()
         for name, row in zip(names, values, strict=True):
             yield template % (*name, *row.tolist())
-
-
-def format_driplines(*arguments: Any) -> str:
-    from massbench.output import lines
-
-    return lines.format_driplines(*arguments)
