@@ -80,7 +80,7 @@ def test_bibtex_is_for_what_the_run_used(cli):
     assert [cli(command).status for _ in range(2)] == [0, 2]
     keys = [line[9:-1] for line in Path("run.bib").read_text("utf-8").splitlines() if "@" in line]
     assert keys == ["dz28", "frdm95", "ame2020"]
-    assert "author = {Duflo and Zuker}" in cli("cite blend").out
+    assert "author = {Duflo, J. and Zuker, A. P.}" in cli("cite blend").out
 
 
 def test_help_imports_nothing_heavy():

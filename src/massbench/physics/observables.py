@@ -155,11 +155,11 @@ _DIFFERENCES = [
     Observable("s2p", {(0, 0): 1, (-2, 0): -1},
                label="S2p", latex="S_{2p}", description="two-proton separation energy"),
     Observable("qalpha", {(0, 0): -1, (-2, -2): 1}, _ALPHA_BINDING,
-               label="Qa", latex=r"Q_\alpha", description="alpha-decay energy"),
+               label="Qalpha", latex=r"Q_\alpha", description="alpha-decay energy"),
     Observable("qbeta", {(0, 0): -1, (1, -1): 1}, _NEUTRON_DECAY,
-               label="Qb", latex=r"Q_\beta", description="beta-decay energy"),
+               label="Qbeta", latex=r"Q_\beta", description="beta-decay energy"),
     Observable("qec", {(0, 0): -1, (-1, 1): 1}, -_NEUTRON_DECAY,
-               label="Qec", latex=r"Q_\mathrm{EC}", description="electron-capture energy"),
+               label="QEC", latex=r"Q_\mathrm{EC}", description="electron-capture energy"),
 ]
 _OTHERS = [
     Observable("d2n", {(0, 0): 2, (0, -2): -1, (0, 2): -1},
@@ -173,7 +173,7 @@ _OTHERS = [
     Observable("dvpn", _proton_neutron_interaction,
                label="dVpn", latex=r"\delta V_{pn}", description="proton-neutron interaction"),
     Observable("qbetan", {(0, 0): -1, (1, -2): 1}, _NEUTRON_DECAY,
-               label="Qbn", latex=r"Q_{\beta n}", description="beta-delayed neutron window"),
+               label="Qbetan", latex=r"Q_{\beta n}", description="beta-delayed neutron window"),
     Observable("mde", _mirror_difference,
                label="MDE", latex=r"\mathrm{MDE}", description="mirror displacement energy"),
 ]
