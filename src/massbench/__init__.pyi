@@ -69,6 +69,7 @@ from .physics.arrays import Ints as Ints
 from .physics.arrays import fill_where as fill_where
 from .physics.auxiliary import Auxiliary as Auxiliary
 from .physics.auxiliary import MeasuredDifferences as MeasuredDifferences
+from .physics.chart import formula_chart as formula_chart
 from .physics.chart import isotopic_distance as isotopic_distance
 from .physics.energies import ATOMIC_MASS_UNIT as ATOMIC_MASS_UNIT
 from .physics.masses import Masses as Masses
