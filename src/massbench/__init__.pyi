@@ -72,6 +72,7 @@ from .physics.auxiliary import MeasuredDifferences as MeasuredDifferences
 from .physics.chart import formula_chart as formula_chart
 from .physics.chart import isotopic_distance as isotopic_distance
 from .physics.energies import ATOMIC_MASS_UNIT as ATOMIC_MASS_UNIT
+from .physics.forms import Function as Function
 from .physics.masses import Masses as Masses
 from .physics.masses import in_range as in_range
 from .physics.observables import DIFFERENCES as DIFFERENCES
