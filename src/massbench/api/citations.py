@@ -26,7 +26,7 @@ def citations(
         editions, entries = edition_entries(), []
         for name in as_list(used) or [*registry.models, *editions]:
             if edition := editions.get(name.lower()):
-                entries.append(edition.reference.bibtex(edition.name))
+                entries.append(edition.bibtex)
             elif registry.is_taken("learner", name):
                 entries.append(choose_learner(registry, name).bibtex)
             else:

@@ -7,44 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-
-@dataclass(frozen=True)
-class Citation:
-    """A paper."""
-
-    key: str
-    author: str
-    journal: str = ""
-    title: str = ""
-    volume: str = ""
-    pages: str = ""
-    year: int | None = None
-    doi: str = ""
-
-    def __str__(self) -> str:
-        names = [name.partition(",")[0] for name in self.author.split(" and ")]
-        few = len(names) <= 2 and "others" not in names
-        authors = " and ".join(names) if few else f"{names[0]} et al."
-        if not self.volume:
-            return f"{authors}, {self.journal}, doi:{self.doi}"
-        first_page = self.pages.partition("-")[0]
-        return f"{authors}, {self.journal} {self.volume}, {first_page} ({self.year})"
-
-    def bibtex(self, key: str = "") -> str:
-        """The paper as a BibTeX entry."""
-        lines = "".join(f"  {k} = {{{v}}},\n" for k, v in vars(self).items() if v and k != "key")
-        return f"@article{{{self.key},\n{lines}}}"
-
-
-@cache
-def _papers() -> dict[str, Citation]:
-    text = (files("massbench_tables") / "references.toml").read_text(encoding="utf-8")
-    return {key: Citation(key, **fields) for key, fields in tomllib.loads(text).items()}
-
-
-def citation(key: str) -> Citation:
-    """A paper."""
-    return _papers()[key]
+from massbench.data.references import Citation, citation
 
 
 @dataclass(frozen=True)
