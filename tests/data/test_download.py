@@ -5,12 +5,17 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import massbench
+from massbench.api.fetch import fetch_for_run
 from massbench.data import catalogue, download
 from massbench.data.store import source_path
 
@@ -24,6 +29,10 @@ class Handler(BaseHTTPRequestHandler):
         action = script.pop(0) if len(script) > 1 else script[0]
         if self.path != "/made.dat":
             action = 404
+        if isinstance(action, tuple):
+            self.send_response(action[0])
+            self.send_header("Retry-After", action[1])
+            return self.end_headers()
         if isinstance(action, int):
             return self.send_error(action)
         if action == "silent":
@@ -38,6 +47,9 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body[:1000] if action in ("cut", "stall") else body)
         return self.server.done.wait(5) if action == "stall" else None
+
+    def do_CONNECT(self):
+        self.send_error(407)
 
     def log_message(self, *arguments):
         pass
@@ -98,6 +110,57 @@ def test_a_bad_download_never_reaches_the_cache(server, fresh_cache, cli, fault,
 def test_a_passing_fault_is_retried(server):
     server.script = [500, "cut", "good"]
     assert massbench.fetch("made").status.item() == "downloaded"
+
+
+@pytest.mark.parametrize(
+    ("status", "header", "seconds"),
+    [(429, "7", 7), (503, lambda: formatdate(time.time() + 40, usegmt=True), 40), (503, "soon", 0)],
+)
+def test_retry_after_is_honoured(server, status, header, seconds):
+    server.script = [(status, header() if callable(header) else header), "good"]
+    waits = []
+    stop = SimpleNamespace(wait=waits.append)
+    assert download._download(server.entry.download, lambda size: None, stop) is None
+    assert waits == pytest.approx([0, seconds], abs=6 if callable(header) else 0)
+
+
+def test_a_long_wait_is_reported_and_not_sat_out(server):
+    server.script = [(429, "3600")]
+    assert "try again in 60 min" in massbench.fetch("made").note.item()
+    assert len(server.asked) == 1
+
+
+@pytest.mark.parametrize(
+    ("scheme", "listens"), [("http", False), ("https", False), ("https", True)]
+)
+def test_a_proxy_that_fails_is_named(server, monkeypatch, cli, scheme, listens):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        proxy = f"127.0.0.1:{server.server_port if listens else deaf.getsockname()[1]}"
+        for name in "no_proxy", "NO_PROXY":
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv(f"{scheme}_proxy", f"http://me:secret@{proxy}")
+        monkeypatch.setenv("MASSBENCH_MIRROR", server.url.replace("http", scheme))
+        result = cli("fetch made")
+    assert result.status == 1
+    assert f"the proxy {proxy} is down or refuses: check {scheme.upper()}_PROXY" in result.err
+    assert "secret" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("components", "data", "files"),
+    [
+        (["xgboost:n_estimators=2026", "2026", "mine:note=ws4"], [], []),
+        ([], ["2020:runs/2026/ws4.csv:sigma=2026", "2020+ame2026.csv", Path("2026")], []),
+        ([], ["2020:2026"], ["/mass.mas26"]),
+        ([], ["AME2026+new.csv", 2026], ["/mass.mas26"]),
+        (["WS4", "blend:members=dz28+d1m", None], [None], ["/d1m.dat", "/ws4.dat"]),
+        (["lzu", "lzu-rbf"], [], ["/lzu.txt"]),
+    ],
+)
+def test_a_run_fetches_what_it_names_and_no_more(server, components, data, files):
+    fetch_for_run(components, data)
+    assert sorted(server.asked) == files
 
 
 def test_fetch_goes_on_past_a_failure(server, fresh_cache, cli):
