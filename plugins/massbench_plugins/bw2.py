@@ -7,14 +7,6 @@ import numpy as np
 import massbench
 from massbench import Context, Floats, Ints, Masses, Model
 
-BIBTEX = """@article{bw2,
-  author = {Kirson},
-  journal = {Nucl. Phys. A},
-  volume = {798},
-  pages = {29},
-  year = {2008},
-}"""
-
 
 def terms(z: Ints, n: Ints) -> Floats:
     """The formula's terms, a column for each coefficient."""
@@ -45,9 +37,11 @@ class BW2:
         return {f"p{i}": value for i, value in enumerate(self.coefficients.tolist(), 1)}
 
     def predict(self, z: Ints, n: Ints) -> Floats:
-        values, inside = np.full(len(z), np.nan), massbench.in_range(z, n)
-        values[inside] = (terms(z[inside], n[inside]) * self.coefficients).sum(axis=1)
-        return values
+        return massbench.fill_where(massbench.in_range(z, n), self._sum, z, n)
+
+    def _sum(self, z: Ints, n: Ints) -> Floats:
+        total: Floats = (terms(z, n) * self.coefficients).sum(axis=1)
+        return total
 
 
 def fit(train: Masses, context: Context) -> BW2:
@@ -64,5 +58,7 @@ def fit(train: Masses, context: Context) -> BW2:
 
 @massbench.hookimpl
 def massbench_models() -> list[Model]:
-    reference = "Kirson, Nucl. Phys. A 798, 29 (2008)"
-    return [Model("bw2", fit, reference, BIBTEX, refits=True, coverage="Z, N >= 8")]
+    paper, coverage = massbench.citation("bw2"), "Z, N >= 8"
+    return [
+        Model("bw2", fit, str(paper), paper.bibtex(), refits=True, coverage=coverage, title="BW2")
+    ]

@@ -14,4 +14,4 @@ def fit(data: Residuals, context: Context) -> Callable[[Ints, Ints], Floats]:
 
 @massbench.hookimpl
 def massbench_learners() -> list[Learner]:
-    return [Learner("none", fit, reference="the model as it is", corrects=False)]
+    return [Learner("none", fit, corrects=False, title="none")]

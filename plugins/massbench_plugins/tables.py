@@ -1,8 +1,10 @@
-"""Every table of the manifest, as a model."""
+"""Every table of the manifest as a model, and their mean."""
 
 import massbench
+from massbench_plugins.mean import mean_of
 
 
 @massbench.hookimpl
 def massbench_models() -> list[massbench.Model]:
-    return [massbench.catalogue_model(entry) for entry in massbench.table_entries().values()]
+    tables = [massbench.catalogue_model(entry) for entry in massbench.table_entries().values()]
+    return [*tables, mean_of(tables)]

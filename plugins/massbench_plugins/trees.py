@@ -1,14 +1,12 @@
 """Gradient-boosted trees: the paper's corrector, and one that tunes itself."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 import massbench
 from massbench import Context, Floats, Ints, Learner, Residuals
-
-Function = Callable[[Ints, Ints], Floats]
 
 LIMITS = {
     "n_estimators": (1, 100_000),
@@ -23,6 +21,25 @@ MOST_TREES = 1500
 HELD_OUT_SHARE = 0.1
 
 
+@dataclass(frozen=True)
+class Trees:
+    """A fitted `xgboost.Booster`, and the choice of features that it takes."""
+
+    booster: Any
+    features: str
+
+    def predict(self, z: Ints, n: Ints) -> Floats:
+        return massbench.fill_where(massbench.in_range(z, n), self._predict, z, n)
+
+    def contributions(self, z: Ints, n: Ints) -> dict[str, Floats]:
+        """XGBoost's own Shapley values. With the bias, they add up to the prediction."""
+        columns = self.booster.predict(_matrix(z, n, self.features), pred_contribs=True).T
+        return dict(zip([*massbench.feature_names(self.features), "bias"], columns, strict=True))
+
+    def _predict(self, z: Ints, n: Ints) -> Any:
+        return self.booster.inplace_predict(_inputs(z, n, self.features))
+
+
 def fit_paper(
     data: Residuals,
     context: Context,
@@ -32,7 +49,7 @@ def fit_paper(
     subsample: float = 0.3,
     gamma: float = 0.0,
     reg_lambda: float = 1.0,
-) -> Function:
+) -> Trees:
     """The paper's features and settings."""
     settings = {
         "max_depth": max_depth,
@@ -45,7 +62,7 @@ def fit_paper(
     return _boost(data, "paper", settings, n_estimators)
 
 
-def fit_tuned(data: Residuals, context: Context) -> Function:
+def fit_tuned(data: Residuals, context: Context) -> Trees:
     """All features, with the depth and number of trees that best predict held-out nuclei.
 
     Held out are the ends of each isotopic chain, where new masses come, and a tenth of the rest.
@@ -80,32 +97,39 @@ def fit_tuned(data: Residuals, context: Context) -> Function:
     return _boost(data, "all", settings, trees)
 
 
+def _inputs(z: Ints, n: Ints, features: str) -> Floats:
+    return massbench.features(z, n, massbench.feature_names(features))
+
+
 def _matrix(z: Ints, n: Ints, features: str, target: Floats | None = None) -> Any:
     import xgboost
 
-    columns = massbench.features(z, n, massbench.feature_names(features))
-    return xgboost.DMatrix(columns, label=target, nthread=1)
+    return xgboost.DMatrix(_inputs(z, n, features), label=target, nthread=1)
 
 
-def _boost(data: Residuals, features: str, settings: dict[str, Any], trees: int) -> Function:
+def _boost(data: Residuals, features: str, settings: dict[str, Any], trees: int) -> Trees:
     import xgboost
 
     matrix = _matrix(data.z, data.n, features, data.residual)
-    booster = xgboost.train(settings | {"nthread": 1}, matrix, trees)
-
-    def predict(z: Ints, n: Ints) -> Floats:
-        values, inside = np.full(len(z), np.nan), massbench.in_range(z, n)
-        if inside.any():
-            values[inside] = booster.predict(_matrix(z[inside], n[inside], features))
-        return values
-
-    return predict
+    booster = xgboost.train(settings | {"nthread": 1}, matrix, trees, verbose_eval=False)
+    return Trees(booster, features)
 
 
 @massbench.hookimpl
 def massbench_learners() -> list[Learner]:
-    tuned = "XGBoost on all features, tuned inside the training set"
+    paper, library = massbench.citation("xgboost-masses"), massbench.citation("xgboost")
+    both = f"{paper.bibtex()}\n\n{library.bibtex()}"
     return [
-        Learner("xgboost", fit_paper, "the paper's corrector", random=True, limits=LIMITS),
-        Learner("xgboost-tuned", fit_tuned, tuned, random=True, default=False),
+        Learner(
+            "xgboost", fit_paper, str(paper), both, random=True, limits=LIMITS, title="XGBoost"
+        ),
+        Learner(
+            "xgboost-tuned",
+            fit_tuned,
+            str(library),
+            library.bibtex(),
+            random=True,
+            default=False,
+            title="XGBoost (tuned)",
+        ),
     ]
