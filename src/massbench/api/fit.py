@@ -117,7 +117,10 @@ def fit_each(models: Models, **options: Unpack[FitOptions]) -> list[MassPredicto
             model, used, members, data, seed, use_cache, evaluation, registry=registry
         )
 
-    found = {p.name: p for p in map(predictor, [*as_list(models), *own] or [DEFAULT_MODEL])}
+    specs, found = [*as_list(models), *own] or [DEFAULT_MODEL], dict[str, MassPredictor]()
+    for spec, made in zip(specs, map(predictor, specs), strict=True):
+        if found.setdefault(made.name, made) is not made and isinstance(spec, MassPredictor):
+            raise InputError(f"two predictors are named {made.name}: make a call for each")
     if learner.corrects and not any(p.learner.corrects for p in found.values()):
         raise InputError(
             f"{', '.join(found)} takes no learner: drop --learner, or try --model dz28"

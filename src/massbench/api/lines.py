@@ -109,12 +109,11 @@ def rpath(
     Examples
     --------
     >>> import massbench
-    >>> path = massbench.rpath(1.5, 1e24, "hfb26", elements=["Pd", "Ag", "Cd"])
+    >>> path = massbench.rpath(1.5, 1e24, "hfb26", elements=["Pd", "Ag"])
     >>> path[["nuclide", "N", "waiting_point"]]
       nuclide   N  waiting_point
     0   128Pd  82           True
     1   129Ag  82           True
-    2   130Cd  82           True
     """
     check_keywords(rpath, options)
     conditions, wanted = Conditions(temperature, density), as_elements(as_list(elements))

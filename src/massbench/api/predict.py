@@ -19,7 +19,7 @@ from massbench.api.fit import (
 from massbench.data.reading import read_nuclides
 from massbench.errors import InputError
 from massbench.output.record import with_run
-from massbench.predictions.frames import prediction_frame, require_sample_count
+from massbench.predictions.frames import require_sample_count
 from massbench.predictions.predictor import Observables
 from massbench.predictions.selection import Chain, Nuclides, as_nuclides
 from massbench.progress import log
@@ -81,7 +81,7 @@ def predict(
     frames, problems = [], []
     for predictor in predictors:
         z, n = predictor.select(asked)
-        frames.append(prediction_frame(predictor, z, n, wanted, beside))
+        frames.append(predictor.tabulate(z, n, wanted, beside))
         if isinstance(asked, Chain) and not len(z):
             problems.append(f"{predictor.name} has no nuclide with {asked}")
         elif problem := predictor.lacks(z, n):

@@ -59,6 +59,11 @@ class FittedSurface(MassSurface):
             raise PluginError(f"{self.name}: {blame(error)}") from error
 
     @property
+    def was_fitted_again(self) -> bool:
+        """Whether it had to be fitted although the cache held earlier answers."""
+        return "_fitted" in vars(self) and self.memory.was_read
+
+    @property
     def correlated(self) -> bool:
         return bool(self._outline["correlated"])
 
@@ -117,13 +122,13 @@ class FittedSurface(MassSurface):
         return matrix
 
     def draws(self, z: Ints, n: Ints, count: int, seed: int) -> Floats:
-        values = np.tile(self.binding_energy(z, n), (count, 1))
-        if not self.correlated:
-            return values * np.nan
-        held = np.isfinite(values[0])
-        z, n = np.array([z, n], np.int64)[:, held]
-        errors = self._few_errors if len(z) <= FEW else self._many_errors
-        values[:, slice(None) if held.all() else held] += errors(z, n, count, seed)
+        energy = self.binding_energy(z, n)
+        held = np.isfinite(energy) & self.correlated
+        draw = self._few_errors if held.sum() <= FEW else self._many_errors
+        errors = draw(z[held], n[held], count, seed)
+        values = np.full((count, len(z)), np.nan)
+        values[:, held] = errors
+        values += energy
         return values
 
     def _few_errors(self, z: Ints, n: Ints, count: int, seed: int) -> Floats:

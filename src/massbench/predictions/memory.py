@@ -19,6 +19,8 @@ class Memory:
     """Results under one key of the cache. With no key, nothing is written to disk."""
 
     key: str | None
+    was_read: bool = False
+    """Whether a result has come from the disk."""
     _tables: dict[str, Arrays] = field(default_factory=dict)
 
     def recall(self, compute: Callable[[], Arrays], *inputs: object) -> Arrays:
@@ -47,7 +49,9 @@ class Memory:
         return np.asarray(table["values"][rows])
 
     def _load(self, inputs: tuple[object, ...]) -> Arrays | None:
-        return cache.load(self._entry(inputs)) if self.key else None
+        stored = cache.load(self._entry(inputs)) if self.key else None
+        self.was_read |= stored is not None
+        return stored
 
     def _store(self, inputs: tuple[object, ...], arrays: Arrays) -> None:
         if self.key and sum(array.size for array in arrays.values()) <= LARGEST:

@@ -89,7 +89,7 @@ class MassPredictor:
         DataFrame
             A row for each nuclide.
         """
-        return frames.prediction_frame(self, *self.select(nuclides), self.choose(observables))
+        return self.tabulate(*self.select(nuclides), self.choose(observables))
 
     def covariance(self, nuclides: Nuclides, observables: Observables = ()) -> pd.DataFrame:
         """The covariance matrix of masses, or of observables, in MeV².
@@ -180,6 +180,17 @@ class MassPredictor:
     def own_surface(self) -> MassSurface:
         """The masses that its tables list: the model's, or for `best` the measured ones too."""
         return self.surface if self.prefers_measured else self.model_surface
+
+    def tabulate(
+        self, z: Ints, n: Ints, observables: Sequence[Observable], beside: Dataset | None = None
+    ) -> pd.DataFrame:
+        """What `predict` gives, for arrays of Z and N, with the measurements of `beside`."""
+        earlier = self._fit.was_fitted_again
+        frame = frames.prediction_frame(self, z, n, observables, beside)
+        if self._fit.was_fitted_again and not earlier:
+            # Who asks twice will ask again: the whole chart, in the cache, spares all later fits.
+            frames.prediction_frame(self, *self.select(None), observables)
+        return frame
 
     def select(self, nuclides: Nuclides | Chain | None) -> tuple[Ints, Ints]:
         """Z and N of these nuclides, or of those that it has on a chain or on the whole chart."""

@@ -145,9 +145,11 @@ class SplicedSurface(MassSurface):
         return values
 
     def draws(self, z: Ints, n: Ints, count: int, seed: int) -> Floats:
-        values, known = np.empty((count, len(z))), self.is_measured(z, n)
+        known = self.is_measured(z, n)
+        others = self.elsewhere.draws(z[~known], n[~known], count, seed)
+        values = np.empty((count, len(z)))
+        values[:, ~known] = others
         values[:, known] = self.measured.draws(z[known], n[known], count, seed)
-        values[:, ~known] = self.elsewhere.draws(z[~known], n[~known], count, seed)
         return values
 
     def _where_measured(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
