@@ -5,8 +5,8 @@ from massbench import Benchmark, Settings, Trial
 from massbench_plugins.benchmarks import cv, distance
 
 
-def pose_rms(settings: Settings) -> Trial:
-    return massbench.time_split(settings.split or "paper")
+def pose_rms(settings: Settings, split: str = "") -> Trial:
+    return massbench.time_split(split or settings.split or "paper")
 
 
 @massbench.hookimpl
@@ -18,6 +18,14 @@ def massbench_benchmarks() -> list[Benchmark]:
             distance.pose,
             "error against a stand-in truth, far from the measured region",
             ("truth", "data", "side", "bound", "max_distance"),
+            limits={"max_distance": (1, distance.FURTHEST)},
         ),
-        Benchmark("cv", cv.pose, "K-fold cross-validation", ("data", "folds"), default=False),
+        Benchmark(
+            "cv",
+            cv.pose,
+            "K-fold cross-validation",
+            ("data", "folds"),
+            default=False,
+            limits={"folds": (2, cv.MOST_FOLDS)},
+        ),
     ]

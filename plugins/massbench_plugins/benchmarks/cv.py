@@ -3,12 +3,13 @@
 import numpy as np
 
 import massbench
-from massbench import Settings, Split, Trial
+from massbench import Settings, Trial
 
 FOLDS, MOST_FOLDS = 5, 100
 
 
-def pose(settings: Settings) -> Trial:
+def pose(settings: Settings, folds: int = 0, data: str = "") -> Trial:
+    settings = settings.overridden(folds=folds, data=data)
     dataset = massbench.load_dataset(settings.data)
     measured = dataset.masses.measured()
     count = FOLDS if settings.folds is None else settings.folds
@@ -16,9 +17,7 @@ def pose(settings: Settings) -> Trial:
     fold = np.random.default_rng(0).permutation(len(measured)) % count
     return Trial(
         heading=f"{count}-fold cross-validation on {dataset.label}",
-        folds=tuple(
-            Split(measured.where(fold != k), measured.where(fold == k)) for k in range(count)
-        ),
+        folds=tuple(massbench.hold_out(dataset, measured.where(fold == k)) for k in range(count)),
         notes=("This measures interpolation, and every table was fitted to most of these nuclei.",),
         record={"data": dataset.label, "folds": count},
         datasets=(dataset,),

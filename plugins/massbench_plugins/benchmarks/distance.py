@@ -8,7 +8,7 @@ import massbench
 from massbench import Bools, InputError, Masses, Model, Settings, Split, Trial
 
 TRUTH, BUNDLED_TRUTH = "frdm12", "frdm95"
-LOWEST_Z, HIGHEST_Z, MAX_DISTANCE = 28, 100, 30
+LOWEST_Z, HIGHEST_Z, MAX_DISTANCE, FURTHEST = 28, 100, 30, 1000
 SIDES = ("both", "neutron", "proton")
 # A part of a table that gets no further than this from the measured region is no use as a truth.
 LEAST_REACH = 10
@@ -19,12 +19,30 @@ CAVEAT = (
 )
 
 
-def pose(settings: Settings) -> Trial:
+def pose(
+    settings: Settings,
+    truth: str = "",
+    side: str = "",
+    bound: bool = False,
+    max_distance: int = 0,
+    data: str = "",
+) -> Trial:
+    named = settings.models.get(truth) or settings.models.get(truth.lower())
+    if truth and not named:
+        raise massbench.unknown("truth", truth, settings.models)
+    return _trial(
+        settings.overridden(
+            truth=named, side=side, bound=bound, max_distance=max_distance, data=data
+        )
+    )
+
+
+def _trial(settings: Settings) -> Trial:
     side = (settings.side or "both").lower().removesuffix("-rich")
     if side not in SIDES:
         raise massbench.unknown("side", side, SIDES)
     reach = MAX_DISTANCE if settings.max_distance is None else settings.max_distance
-    massbench.require_within("max-distance", reach, 1, 1000)
+    massbench.require_within("max-distance", reach, 1, FURTHEST)
     truth, notes = _truth(settings)
     dataset = massbench.load_dataset(settings.data)
     measured = dataset.masses.measured()
@@ -36,7 +54,7 @@ def pose(settings: Settings) -> Trial:
         raise massbench.UnavailableError(f"truth {truth.name}: {truth.state}. Run: {truth.remedy}")
     tested &= distance <= reach
     if side != "both":
-        tested &= _neutron_rich(pseudo, measured) == (side == "neutron")
+        tested &= massbench.neutron_rich(pseudo.z, pseudo.n, measured) == (side == "neutron")
     if settings.bound:
         tested &= _bound(pseudo)
     train = pseudo.where(measured.holds(pseudo.z, pseudo.n))
@@ -51,6 +69,7 @@ def pose(settings: Settings) -> Trial:
         heading=f"truth {truth.name}: trained on its values for {len(train)} nuclei of "
         f"{dataset.label}, tested on its {which}nuclei 1 to {reach} neutrons away "
         f"({LOWEST_Z} <= Z <= {HIGHEST_Z})",
+        # Nothing measured may go with a model's values, so the split has no auxiliary data.
         folds=(Split(train, pseudo.where(tested)),),
         notes=(*notes, CAVEAT.format(truth=truth.name)),
         record={
@@ -66,6 +85,7 @@ def pose(settings: Settings) -> Trial:
         min_coverage=0.8,
         distance=partial(massbench.isotopic_distance, measured=measured),
         by_element=True,
+        known_as=(f"truth {truth.name}",),
     )
 
 
@@ -75,17 +95,14 @@ def _truth(settings: Settings) -> tuple[Model, list[str]]:
         raise InputError(
             f"{truth.name} is made of other models and cannot be the truth: try {TRUTH}"
         )
+    if "damaged" in truth.state:
+        raise massbench.UnavailableError(f"truth {truth.name}: {truth.state}. Run: {truth.remedy}")
     if truth.partial and settings.truth is None:
         note = f"The truth is {BUNDLED_TRUTH}, since the paper's {TRUTH} is not downloaded."
         return settings.models[BUNDLED_TRUTH], [note]
-    return truth, [f"The truth is the bundled part of {truth.name}: {truth.state}."] * truth.partial
-
-
-def _neutron_rich(pseudo: Masses, measured: Masses) -> Bools:
-    """Above the mean N of the element's measured isotopes."""
-    size = max(pseudo.z.max(), measured.z.max()) + 1
-    total, count = np.bincount(measured.z, measured.n, size), np.bincount(measured.z, None, size)
-    return np.asarray(pseudo.n * count[pseudo.z] > total[pseudo.z])
+    if truth.partial:
+        return truth, [f"The truth is the bundled part of {truth.name}: {truth.state}."]
+    return truth, []
 
 
 def _bound(pseudo: Masses) -> Bools:

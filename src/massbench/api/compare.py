@@ -1,39 +1,31 @@
 """The leaderboards."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, TypeVar
 
 import pandas as pd
 
-from massbench.api.arguments import Plugins, Tables, as_list, registry_with
-from massbench.api.columns import leaderboard_frame
-from massbench.api.fetch import fetch_for_run
-from massbench.api.record import run_record
+from massbench.api.arguments import Plugins, Tables
+from massbench.api.comparing import MOST_SEEDS as MOST_SEEDS
+from massbench.api.comparing import Choices, run_comparison
 from massbench.data.datasets import DataSpec
-from massbench.discovery.choosing import choose_learner, choose_model, find, members_of
-from massbench.errors import InputError, UnavailableError, describe, require_within
 from massbench.models.interfaces import Learner, Model
-from massbench.progress import log
-from massbench.running.schedule import run_jobs
-from massbench.scoring.contest import hold_contest
-from massbench.scoring.posing import pose_trials
-from massbench.scoring.trial import Benchmark, Settings
-
-T = TypeVar("T", Model, Learner, Benchmark)
-
-MOST_SEEDS, MOST_JOBS = 1000, 1024
+from massbench.physics.observables import Observable
+from massbench.scoring.metrics import Metric
+from massbench.scoring.trial import Benchmark
 
 
 def compare(
     models: str | Model | Sequence[str | Model] | None = None,
     learners: str | Learner | Sequence[str | Learner] | None = None,
-    benchmarks: str | Sequence[str] | None = None,
+    benchmarks: str | Benchmark | Sequence[str | Benchmark] | None = None,
     *,
     split: str | tuple[DataSpec, DataSpec] | None = None,
     truth: str | Model | None = None,
     tables: Tables = None,
     plugins: Plugins = None,
+    by: str | Sequence[str] | None = None,
+    observables: str | Observable | Sequence[str | Observable] | None = None,
+    metrics: Metric | Sequence[Metric] | None = None,
     seeds: int = 5,
     common: bool = False,
     max_uncertainty: float | None = None,
@@ -47,86 +39,67 @@ def compare(
     scheduler: str | None = None,
     cache: bool = True,
 ) -> pd.DataFrame:
-    """Score every chosen model × learner on every chosen benchmark.
+    """Score and rank every chosen model × learner on every chosen benchmark.
 
-    The arguments are the options of `massbench compare`. Returns one row for each combination,
-    best first within each benchmark. `attrs["run"]` holds what is needed to repeat the run, each
-    benchmark's heading and reference row, and under "problems" whatever failed.
+    Parameters
+    ----------
+    models, learners, benchmarks : str, object or list of them, optional
+        Names, with any parameters as in ``"xgboost:max_depth=3"``, or your own `Model`, `Learner`
+        and `Benchmark` objects. By default, all that are not slow.
+    split : str or pair, optional
+        For ``rms``: ``"paper"`` (the default), or ``"A:B"`` to train on A and test on what is new
+        in B. Each is an AME year or a file; in a pair it may be a DataFrame too.
+    truth : str or Model, optional
+        For ``distance``: the model that stands in for experiment.
+    tables : path, DataFrame, or list or mapping of them, optional
+        Mass tables of your own, as further models.
+    plugins : path or list of paths, optional
+        Single-file plugins to load.
+    by : {"mass", "side", "parity", "shell", "distance"} or list of them, optional
+        Break each row's rms down into these groups, in the column ``by``.
+    observables : str, Observable or list of them, optional
+        Score these too, and their error bars, in columns such as ``rms_d2n``.
+    metrics : Metric or list of them, optional
+        Scores of your own, as further columns.
+    seeds : int
+        Whatever has random parts is scored with seeds 0 to ``seeds - 1``, and averaged.
+    common : bool
+        Rank all rows on the nuclei that they share, however few.
+    max_uncertainty : float, optional
+        Test only on nuclei that are known at least this well, in MeV.
+    data : int, str, path or DataFrame, optional
+        For benchmarks on one edition: the measurements. The default is AME2020.
+    folds : int, optional
+        For ``cv``: how many. The default is 5.
+    side : {"both", "neutron", "proton"}, optional
+        For ``distance``: the side of the chart to test on.
+    bound : bool
+        For ``distance``: test only on nuclei that the truth binds.
+    max_distance : int, optional
+        For ``distance``: the most neutrons from a measured isotope. The default is 30.
+    fetch : bool
+        First download the tables that the run needs.
+    jobs : int, optional
+        The number of worker processes. By default, all cores if that pays.
+    scheduler : str, optional
+        The address of a Dask cluster to run on.
+    cache : bool
+        False to neither read nor store results.
+
+    Returns
+    -------
+    DataFrame
+        A row for each model, learner and benchmark, best first within each benchmark.
+        ``attrs["run"]`` holds what is needed to repeat the run, and under ``"problems"`` a line
+        for whatever failed. `nucleus_errors` and `paired_test` look further into it.
+
+    Examples
+    --------
+    >>> import massbench
+    >>> board = massbench.compare(["bw2", "dz28"], "none", "rms")
+    >>> board[["model", "rank", "rms_scored"]].round(3)
+      model  rank  rms_scored
+    0  dz28     1       0.633
+    1   bw2     2       1.804
     """
-    require_within("seeds", seeds, 1, MOST_SEEDS)
-    require_within("jobs", 1 if jobs is None else jobs, 1, MOST_JOBS)
-    names = as_list(benchmarks)
-    if isinstance(split, str) and split.lower() == "cv":
-        split, names = None, ["cv", *(name for name in names if name != "rms")]
-    if fetch:
-        wants_truth = truth is None and (not names or "distance" in map(str.lower, names))
-        typed = [*as_list(models), *as_list(learners), *as_list(split), truth, data]
-        fetch_for_run([*typed, "frdm12" * wants_truth], every_table=not as_list(models))
-
-    registry, own = registry_with(tables, plugins)
-    asked = [choose_model(registry, spec) for spec in as_list(models)]
-    chosen_models = _chosen(registry.models, asked and [*asked, *own])
-    chosen_learners = _chosen(
-        registry.learners, [choose_learner(registry, spec) for spec in as_list(learners)]
-    )
-    chosen_benchmarks = _chosen(
-        registry.benchmarks, [find("benchmark", name, registry.benchmarks) for name in names]
-    )
-    stand_in = None if truth is None else choose_model(registry, truth)
-    settings = Settings(
-        registry.models, split, data, folds, stand_in, side, bound or None, max_distance
-    )
-    trials, unposed = pose_trials(chosen_benchmarks, settings, max_uncertainty)
-
-    pairs = [(model, learner) for model in chosen_models for learner in chosen_learners]
-    run = partial(run_jobs, use_cache=cache, workers=jobs, scheduler=scheduler)
-    boards = hold_contest(trials, pairs, partial(members_of, registry), seeds, common, run)
-
-    rows: list[dict[str, Any]] = []
-    for name in (benchmark.name for benchmark in chosen_benchmarks):
-        found = boards[name].rows if name in boards else _unposed_rows(unposed[name], pairs)
-        rows += [{"benchmark": name} | row for row in found]
-    problems = [f"benchmark {name}: {describe(error)}" for name, error in unposed.items()]
-    problems += _problems([row for row in rows if row["benchmark"] in boards], asked)
-    for problem in problems:
-        log.error("%s", problem)
-
-    frame = leaderboard_frame(rows)
-    options = {"seeds": seeds, "common": common, "max_uncertainty": max_uncertainty}
-    frame.attrs["run"] = run_record(registry, pairs, trials, boards, options) | {
-        "problems": [f"plugin {name}: {cause}" for name, cause in registry.problems] + problems
-    }
-    return frame
-
-
-def _chosen(registered: dict[str, T], named: list[T]) -> list[T]:
-    """Those named, each once; or else all that run by default."""
-    unique: dict[str, T] = {}
-    for item in named:
-        first, mark = unique.setdefault(item.name, item), getattr(item, "fingerprint", None)
-        if first is not item and not (mark and mark == getattr(first, "fingerprint", None)):
-            raise InputError(f"the name {item.name!r} is given twice: give each its own")
-    return list(unique.values()) or [item for item in registered.values() if item.default]
-
-
-def _unposed_rows(error: BaseException, pairs: list[tuple[Model, Learner]]) -> list[dict[str, Any]]:
-    status = "unavailable" if isinstance(error, UnavailableError) else "failed"
-    verdict = {"status": status, "note": describe(error)}
-    return [{"model": model.name, "learner": learner.name} | verdict for model, learner in pairs]
-
-
-def _problems(rows: list[dict[str, Any]], asked: list[Model]) -> list[str]:
-    """A line for each cause: a failed row, or an unavailable model that was asked for by name."""
-    named = {model.name for model in asked}
-    causes: dict[str, list[dict[str, Any]]] = {}
-    for row in rows:
-        if row["status"] == "failed" or (row["status"] == "unavailable" and row["model"] in named):
-            causes.setdefault(row["note"], []).append(row)
-    lines = []
-    for cause, hit in causes.items():
-        models, learners = (
-            list(dict.fromkeys(r[key] for r in hit)) for key in ("model", "learner")
-        )
-        who = f"{len(models)} models" if len(models) > 3 else ", ".join(models)
-        lines.append(f"{who}{f' with {learners[0]}' if len(learners) == 1 else ''}: {cause}")
-    return lines
+    return run_comparison(Choices(**locals())).frame

@@ -1,18 +1,23 @@
 """The record of a run: what is needed to repeat it, and to cite it."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
 from massbench.data.datasets import Dataset
 from massbench.discovery.choosing import members_of
 from massbench.discovery.registry import Registry
 from massbench.models.interfaces import Component, Learner, Model
+from massbench.output.record import Record
+from massbench.output.text import plain
 from massbench.running.environment import versions
-from massbench.scoring.leaderboard import Board
-from massbench.scoring.trial import Trial
+from massbench.scoring.board import Board, Row, Summary
+from massbench.scoring.columns import STANDARD
+from massbench.scoring.scores import Scorer
 
 
-def provenance(components: Iterable[Component], datasets: Iterable[Dataset]) -> dict[str, Any]:
+def provenance(components: Iterable[Component], datasets: Iterable[Dataset]) -> Record:
     """Versions, checksums and references of all that was used."""
     used = [c for c in components if not isinstance(c, Model) or c.available]
     data = list(datasets)
@@ -29,29 +34,61 @@ def provenance(components: Iterable[Component], datasets: Iterable[Dataset]) -> 
 def run_record(
     registry: Registry,
     pairs: Sequence[tuple[Model, Learner]],
-    trials: Mapping[str, Trial],
-    boards: Mapping[str, Board],
+    scorers: Mapping[str, Scorer],
+    boards: Mapping[str, tuple[Sequence[Row], Summary]],
     options: Mapping[str, Any],
-) -> dict[str, Any]:
+) -> Record:
     """The `run` of a leaderboard."""
     chosen = list({id(component): component for pair in pairs for component in pair}.values())
-    members = members_of(registry, *chosen)
-    truths = [trial.truth for trial in trials.values() if trial.truth]
+    trials = [scorer.trial for scorer in scorers.values()]
+    used = [*chosen, *members_of(registry, *chosen), *(t.truth for t in trials if t.truth)]
     models = [component for component in chosen if isinstance(component, Model)]
-    recorded = {key: value for trial in trials.values() for key, value in trial.record.items()}
-    datasets = [dataset for trial in trials.values() for dataset in trial.datasets]
+    benchmarks = {name: _about(scorer, boards[name][1]) for name, scorer in scorers.items()}
+    recorded = {key: value for about in benchmarks.values() for key, value in about.items()}
+    scores = [
+        (name, scorers[name].trial.test.checksum, row.model, row.learner, row.rank, row.status)
+        + (f"{row.scores.get('rms_scored') or 0:.9f}",)
+        for name, (rows, _) in boards.items()
+        for row in rows
+    ]
     return {
+        "id": run_id(sorted(map(repr, scores))),
         "split": recorded.get("split"),
         "truth": recorded.get("truth"),
         **options,
-        "benchmarks": {
-            name: {"heading": trial.heading, "notes": list(trial.notes), **trial.record}
-            | boards[name].summary
-            for name, trial in trials.items()
+        "benchmarks": benchmarks,
+        "titles": {
+            "models": {model.name: model.title for model, _ in pairs if model.title},
+            "learners": {learner.name: learner.title for _, learner in pairs if learner.title},
         },
         "unavailable": {m.name: m.remedy for m in models if not m.available},
         "partial": {m.name: m.remedy for m in models if m.partial},
         "damaged": [m.name for m in models if "damaged" in m.state],
         "model_notes": {m.name: m.note for m in models if m.note and m.available},
-        **provenance([*chosen, *members, *truths], datasets),
+        **provenance(used, [dataset for trial in trials for dataset in trial.datasets]),
+    }
+
+
+def run_id(content: object) -> str:
+    """What tells one run's rows from another's, once they are in the same frame."""
+    return f"run-{sha256(repr(content).encode()).hexdigest()[:8]}"
+
+
+def _about(scorer: Scorer, summary: Summary) -> Record:
+    trial = scorer.trial
+    # A plugin's record may hold paths, arrays or NaN.
+    text = json.dumps(dict(trial.record), default=plain, skipkeys=True)
+    own: Record = json.loads(text, parse_constant=lambda _: None)
+    added = [
+        column for column in scorer.columns.values() if column is not STANDARD.get(column.name)
+    ]
+    return {
+        **own,
+        "heading": trial.heading,
+        "notes": list(trial.notes),
+        **({"truth": trial.truth.name} if trial.truth else {}),
+        "superlative": trial.superlative,
+        "quantity": trial.observable.name if trial.observable else Board.quantity,
+        "columns": [column.declaration() for column in added],
+        **summary.record(),
     }

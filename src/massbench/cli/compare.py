@@ -1,12 +1,13 @@
 """`massbench compare`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import massbench
 from massbench.cli import shared
-from massbench.files import require_free, write_atomically
+from massbench.files import reserve
 
 
 def compare(
@@ -17,6 +18,14 @@ def compare(
     truth: shared.Truth = None,
     table: shared.Tables = None,
     plugin: shared.Plugins = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GROUP", help="Break down by mass, side, parity, shell or distance."),
+    ] = None,
+    observable: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Score this too, such as d2n, and its error bars."),
+    ] = None,
     seeds: shared.Seeds = 5,
     common: shared.Common = False,
     max_uncertainty: shared.MaxUncertainty = None,
@@ -41,13 +50,19 @@ def compare(
     ] = None,
     no_cache: shared.NoCache = False,
     full: Annotated[bool, typer.Option("--full", help="Show every row in detail.")] = False,
+    errors: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="Write each test nucleus's error and error bar."),
+    ] = None,
     bibtex: shared.Bibtex = None,
     force: shared.Force = False,
     format: shared.Format = "table",
 ) -> None:
     """Print leaderboards of every model with every learner."""
-    if bibtex:
-        require_free(bibtex, force)
+    from massbench.output.record import problems_of
+
+    errors_file = reserve(errors, force) if errors else None
+    bibtex_file = reserve(bibtex, force) if bibtex else None
     board = massbench.compare(
         model,
         learner,
@@ -56,6 +71,8 @@ def compare(
         truth=truth,
         tables=table,
         plugins=plugin,
+        by=by,
+        observables=observable,
         seeds=seeds,
         common=common,
         max_uncertainty=max_uncertainty,
@@ -69,7 +86,9 @@ def compare(
         scheduler=scheduler,
         cache=not no_cache,
     )
-    if bibtex:
-        write_atomically(bibtex, massbench.citations(board).encode())
+    if errors_file:
+        errors_file.write(massbench.format_frame(massbench.nucleus_errors(board), "csv") + "\n")
+    if bibtex_file:
+        bibtex_file.write(massbench.citations(board))
     text = massbench.format_leaderboard(board, format, full=full, width=shared.terminal_width())
-    shared.show(text, failed=bool(board.attrs["run"]["problems"]))
+    shared.show(text, failed=bool(problems_of(board)))

@@ -8,6 +8,8 @@ from massbench.cli.compare import compare
 
 _KEYWORDS = {
     **{name: f"{name}s" for name in ("model", "learner", "benchmark", "table", "plugin")},
+    "observable": "observables",
+    "by": "by",
     **{name: name for name in ("split", "truth", "seeds", "common", "max_uncertainty", "data")},
     **{name: name for name in ("folds", "side", "bound", "max_distance", "fetch", "jobs")},
 }

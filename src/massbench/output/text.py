@@ -8,9 +8,11 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from massbench.errors import unknown
+from massbench.output.record import run_of
 
 FORMATS = ("table", "markdown", "latex", "csv", "json")
 JSON_FORMAT = 1
@@ -26,6 +28,12 @@ _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "*": "{*}",
     "±": r"$\pm$",
 }
+
+
+class Latex(str):
+    """A cell that is LaTeX already, and is not to be escaped."""
+
+    __slots__ = ()
 
 
 def check_format(name: str, choices: Sequence[str] = FORMATS) -> str:
@@ -46,6 +54,8 @@ def printable(text: str) -> str:
 
 def escape(text: str, format: str) -> str:
     """The text as it must be written to appear unchanged."""
+    if isinstance(text, Latex):
+        return text
     text = printable(text)
     if format == "latex":
         return text.translate(str.maketrans(_LATEX))
@@ -95,10 +105,15 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
+def plain(value: object) -> object:
+    """What stands in JSON for a value of another type: numpy's as Python's, all else as text."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+
 def to_json(frame: pd.DataFrame) -> str:
     """The rows and the record of their run."""
-    document = {"format": JSON_FORMAT, "run": frame.attrs.get("run", {}), "rows": records(frame)}
-    return json.dumps(document, allow_nan=False, default=lambda value: value.item())
+    document = {"format": JSON_FORMAT, "run": run_of(frame), "rows": records(frame)}
+    return json.dumps(document, allow_nan=False, default=plain)
 
 
 def to_csv(frame: pd.DataFrame) -> str:
@@ -124,7 +139,19 @@ def _spreadsheet_text(text: str) -> str:
 
 
 def format_frame(frame: pd.DataFrame, format: str = "table") -> str:
-    """Any result in any of the five formats."""
+    """Any result as a plain table, in any of the five formats.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        Every column is shown, under its own name.
+    format : {"table", "markdown", "latex", "csv", "json"}
+        JSON also holds the record of the run, and `load_result` reads it again.
+
+    Returns
+    -------
+    str
+    """
     format = check_format(format)
     if format in ("csv", "json"):
         return to_csv(frame) if format == "csv" else to_json(frame)

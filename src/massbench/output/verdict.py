@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from massbench.output.text import number
-from massbench.scoring.eligibility import PART
+
+PART = "scored on the bundled part"
 
 SEEN_MARKS = {False: "", True: "*", None: "?"}
 

@@ -1,96 +1,121 @@
-"""The rules of fair play: who has seen what, and who may be ranked or combined."""
+"""The rules of fair play that follow from what a model declares: its edition and its family."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from massbench.data.catalogue import edition_entries
-from massbench.data.datasets import known_by
 from massbench.models.interfaces import Learner, Model
-from massbench.physics.masses import Masses
+from massbench.scoring.evaluation import Method
+from massbench.scoring.exposure import SEEN_SHARE, seen_share
+from massbench.scoring.notes import Note, Reason, Status
 from massbench.scoring.trial import Trial
 
-SEEN_SHARE = 0.25
-PART = "scored on the bundled part"
+LEARNED_THESE = Note(Reason.MEMORISED, "its local correction has learned these nuclei")
+NEEDS_EDITION = Note(
+    Reason.MEMORISED,
+    "it has learned masses one by one, from an unknown edition: state it, as in FILE:edition=2016, "
+    "or declare refits=True if it uses only the masses that it is handed",
+)
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Where a model stands in one trial."""
+class Eligibility:
+    """Whether one model may be ranked in one trial, or be a member of another there."""
 
-    seen: bool | None
-    """Whether it has seen the test nuclei; None if that is not known."""
-    bar: str = ""
-    """Why it can be neither ranked nor a member of another, if so."""
+    seen_share: float | None
+    """The share of the test nuclei that its authors had; None if that is not known."""
+    exclusion: Note | None = None
+    """Why it may not, if so."""
+
+    @property
+    def seen(self) -> bool | None:
+        """Whether it has seen the test nuclei; None if that is not known."""
+        return None if self.seen_share is None else self.seen_share > SEEN_SHARE
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Candidate:
     """One row of a leaderboard, before it is run."""
 
     model: Model
     learner: Learner
     members: tuple[Model, ...]
-    standing: Standing
-    notes: tuple[str, ...]
-    status: str = "ok"
+    seen_test: bool | None
+    notes: tuple[Note, ...]
+    status: Status = Status.OK
+
+    @property
+    def method(self) -> Method:
+        """What is to be fitted."""
+        return Method(self.model, self.learner if self.learner.corrects else None, self.members)
 
 
-def standing(model: Model, trial: Trial) -> Standing:
-    """Judge one model by its family and the edition that it was fitted to."""
+def eligibility(model: Model, trial: Trial, editions: tuple[int, ...]) -> Eligibility:
+    """Judge a model by its family and its edition, given the `editions` at hand."""
     if trial.truth:
-        return Standing(
-            False, "of the truth's family" if model.family == trial.truth.family else ""
-        )
-    seen = False if model.refits else _has_seen(model.edition, trial.test)
+        related = model.family == trial.truth.family
+        return Eligibility(0, Note(Reason.FAMILY, "of the truth's family") if related else None)
+    if not trial.has_truth or (model.refits and model.edition is None):
+        return Eligibility(0)
+    if model.edition is None:
+        return Eligibility(None, NEEDS_EDITION if model.local_correction else None)
+    exposed = Eligibility(seen_share(model.edition, trial.test, editions))
     if trial.in_sample:
-        memorised = model.local_correction and seen is not False
-        return Standing(seen, "its local correction has learned these nuclei" if memorised else "")
-    return Standing(seen, f"has seen the test nuclei (edition {model.edition})" if seen else "")
+        memorised = model.local_correction and exposed.seen is not False
+        return replace(exposed, exclusion=LEARNED_THESE) if memorised else exposed
+    seen = Note(Reason.SEEN, f"has seen the test nuclei (edition {model.edition})")
+    return replace(exposed, exclusion=seen) if exposed.seen else exposed
 
 
-def enter(model: Model, learner: Learner, wanted: Sequence[Model], trial: Trial) -> Entrant:
+def admit(
+    model: Model,
+    learner: Learner,
+    own: Eligibility,
+    wanted: Sequence[Model],
+    theirs: Mapping[str, Eligibility],
+    trial: Trial,
+) -> Candidate:
     """Decide whether a row runs, with which of the `wanted` members, and what to say of it."""
-    own = standing(model, trial)
-    judged = [(member, standing(member, trial)) for member in wanted]
-    members = tuple(member for member, theirs in judged if not theirs.bar)
-    seen = {own.seen, *(theirs.seen for _, theirs in judged if not theirs.bar)}
-    joint = Standing(True if True in seen else None if None in seen else False, own.bar)
+    members = tuple(member for member in wanted if not theirs[member.name].exclusion)
+    shares = [own.seen_share, *(theirs[member.name].seen_share for member in members)]
+    most = max(share or 0 for share in shares)
+    seen = True if most > SEEN_SHARE else None if None in shares else False
 
-    def stopped(status: str, reason: str) -> Entrant:
-        return Entrant(model, learner, members, joint, (reason,), status)
+    def stopped(status: Status, reason: str) -> Candidate:
+        return Candidate(model, learner, members, seen, (Note(Reason.OTHER, reason),), status)
 
     for needed in (model, *members):
         if not needed.available:
             whose = "" if needed is model else f"member {needed.name}: "
-            return stopped("unavailable", f"{whose}{needed.state}: {needed.remedy}")
+            return stopped(Status.UNAVAILABLE, f"{whose}{needed.state}: {needed.remedy}")
     if learner.corrects and not model.takes_learners:
-        return stopped("skipped", "takes no further learner")
-    if learner.corrects and trial.in_sample and own.bar:
-        return stopped("skipped", own.bar)
+        return stopped(Status.SKIPPED, "takes no further learner")
+    if learner.corrects and trial.in_sample and own.exclusion:
+        return stopped(Status.SKIPPED, own.exclusion.text)
     if wanted and not members:
-        return stopped("skipped", "this split allows none of its members")
+        return stopped(Status.SKIPPED, "this split allows none of its members")
 
-    dropped = ", ".join(member.name for member, theirs in judged if theirs.bar)
-    notes = (
-        own.bar,
-        "fitted to these nuclei" if joint.seen and not own.bar else "",
-        "edition unknown, so it may have seen the test nuclei" if joint.seen is None else "",
-        f"{PART}: {model.state}" if model.partial else "",
-        *(f"member {member.name}: {member.state}" for member in members if member.partial),
-        f"runs without {dropped}" if dropped else "",
-    )
-    return Entrant(model, learner, members, joint, tuple(filter(None, notes)))
+    notes = [own.exclusion or _exposure_note(seen, most), *_caveats(model, learner, members, trial)]
+    if dropped := ", ".join(member.name for member in wanted if theirs[member.name].exclusion):
+        notes.append(Note(Reason.MEMBERS, f"runs without {dropped}"))
+    return Candidate(model, learner, members, seen, tuple(filter(None, notes)))
 
 
-@lru_cache(maxsize=64)
-def _has_seen(year: int | None, test: Masses) -> bool | None:
-    if year is None:
-        return None
-    known = known_by(year)
-    if known.masses.measured().holds(test.z, test.n).mean() > SEEN_SHARE:
-        return True
-    # An edition that is not at hand may have measured more.
-    years = [entry.edition for entry in edition_entries().values()]
-    missed = year > max(years) or any((known.year or 0) < other <= year for other in years)
-    return None if missed else False
+def _exposure_note(seen: bool | None, share: float) -> Note | None:
+    if seen is None:
+        return Note(Reason.UNKNOWN_EDITION, "edition unknown, so it may have seen the test nuclei")
+    if seen:
+        return Note(Reason.IN_SAMPLE, "fitted to these nuclei")
+    if round(share, 2):
+        return Note(Reason.PARTLY_SEEN, f"fitted to about {share:.0%} of the test nuclei")
+    return None
+
+
+def _caveats(
+    model: Model, learner: Learner, members: Sequence[Model], trial: Trial
+) -> Iterator[Note]:
+    for part in (model, learner, *members):
+        subject = "" if part is model else part.name
+        if set(part.guided_by) & set(trial.known_as):
+            yield Note(Reason.GUIDED, "this test guided its design, so it is not blind", subject)
+        if isinstance(part, Model) and part.partial:
+            yield Note(Reason.PARTIAL_TABLE, f"scored on the bundled part: {part.state}", subject)

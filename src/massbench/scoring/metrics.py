@@ -1,9 +1,9 @@
 """What a score is: a column of the leaderboard, and a function of one row's errors."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,6 +55,8 @@ class Errors:
         Sums over the errors on the training nuclei, as a mean over the folds.
     folds
         How many times the row was fitted.
+    tests_masses
+        False if the trial tests an observable in place of the binding energy.
     observables
         Sums over the errors of each scored observable, by name.
     """
@@ -70,6 +72,7 @@ class Errors:
     predicted: Masses | None = None
     training: Tally = field(default_factory=Tally)
     folds: int = 1
+    tests_masses: bool = True
     observables: Mapping[str, Tally] = field(default_factory=dict)
 
     @cached_property
@@ -95,6 +98,10 @@ class Column:
     def label(self) -> str:
         """Its header, or else its name."""
         return self.header or self.name
+
+    def declaration(self) -> dict[str, Any]:
+        """Its fields as plain values, from which `Column` makes it again."""
+        return {item.name: getattr(self, item.name) for item in fields(Column)}
 
 
 @dataclass(frozen=True)

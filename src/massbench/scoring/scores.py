@@ -1,95 +1,160 @@
 """The figures of one row."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from massbench.errors import PluginError, blame
 from massbench.physics.arrays import Bools, Floats, Ints
+from massbench.physics.masses import Masses
+from massbench.progress import plugin_code
 from massbench.scoring import statistics as stats
-from massbench.scoring.outcome import PARAMETER, SCORED_DIFFERENCES, Outcome
+from massbench.scoring.board import Band, CurvePoint, Row, RowErrors, Step
+from massbench.scoring.columns import STANDARD
+from massbench.scoring.groups import Grouping
+from massbench.scoring.metrics import Column, Errors, Metric, Tally
+from massbench.scoring.notes import Note, Reason
 from massbench.scoring.trial import Trial
+from massbench.scoring.workload import Evaluation, Workload
 
 
-def covered(outcome: Outcome) -> Bools:
-    """The test nuclei that a row predicts with every seed."""
-    return np.asarray(np.isfinite(outcome["error"]).all(axis=0))
+@dataclass(frozen=True)
+class Scorer:
+    """Computes the same figures for every row of one trial."""
+
+    trial: Trial
+    work: Workload
+    columns: Mapping[str, Column]
+    groupings: Sequence[Grouping] = ()
+
+    @cached_property
+    def resampler(self) -> stats.Resampler:
+        """The draws behind every interval and paired test of the trial."""
+        return stats.Resampler(self.trial.cases.unit)
+
+    def score(self, row: Row, found: Evaluation, scored: Bools) -> Row:
+        """The row with its figures. `scored` are the cases on which it is to be compared."""
+        trial, cases = self.trial, self.trial.cases
+        errors = RowErrors(cases, found.error, found.sigma, scored)
+        scores, failures = self._metrics(found, scored, errors.covered)
+        low, high = self.resampler.interval(found.error[:, scored], scored) or (None, None)
+        scores |= {"rms_low": low, "rms_high": high, "seeds": len(found.error)}
+        scores["rms_spread"] = _spread(_rms_by_draw(found.error[:, scored], cases.repeat[scored]))
+
+        steps = _grouped(errors, errors.covered, cases.distance)
+        wants_steps = trial.by_distance or trial.distance is not None
+        parameters = zip(
+            found.parameter_names.tolist(), found.parameter_values.tolist(), strict=True
+        )
+        return replace(
+            row,
+            notes=(*row.notes, *failures),
+            scores=dict.fromkeys(self.columns) | scores,
+            parameters=dict(parameters) or None,
+            by_distance=tuple(Step(*step) for step in steps) if wants_steps else (),
+            by={grouping.name: _bands(errors, grouping) for grouping in self.groupings},
+            learning_curve=tuple(self._learning_curve(found)),
+            errors=errors,
+        )
+
+    def _metrics(
+        self, found: Evaluation, scored: Bools, covered: Bools
+    ) -> tuple[dict[str, float | None], list[Note]]:
+        """Each metric's mean over seeds, and a note for each that failed."""
+        nuclei = {False: scored, True: covered}
+        shared = {own: self._errors(found, chosen) for own, chosen in nuclei.items()}
+        scores, failures = {}, []
+        for name, metric in self.columns.items():
+            if not isinstance(metric, Metric):
+                continue
+            if name in STANDARD:
+                scores[name] = _mean(metric, shared[metric.own_nuclei])
+                continue
+            try:
+                # It gets arrays of its own, which it may change.
+                with plugin_code(f"score {name}"):
+                    scores[name] = _mean(metric, self._errors(found, nuclei[metric.own_nuclei]))
+            except (Exception, SystemExit) as error:
+                failures.append(Note(Reason.SCORE_FAILED, f"score {name} failed: {blame(error)}"))
+        return scores, failures
+
+    def _errors(self, found: Evaluation, chosen: Bools) -> list[Errors]:
+        trial, cases = self.trial, self.trial.cases
+        names = [observable.name for observable in self.work.observables]
+        return [
+            Errors(
+                z=cases.z[chosen],
+                n=cases.n[chosen],
+                error=found.error[seed, chosen],
+                sigma=_if_complete(found.sigma[seed, chosen]),
+                measured_sigma=cases.sigma[chosen],
+                true=cases.true[chosen],
+                repeat=cases.repeat[chosen],
+                left_out=_if_complete(found.left_out[seed, chosen]),
+                predicted=Masses(*trial.beyond, found.beyond[seed]) if trial.beyond else None,
+                training=Tally(*found.training[seed]),
+                folds=len(trial.folds),
+                tests_masses=trial.observable is None,
+                observables=dict(
+                    zip(names, map(Tally._make, found.observables[seed]), strict=True)
+                ),
+            )
+            for seed in range(len(found.error))
+        ]
+
+    def _learning_curve(self, found: Evaluation) -> Iterator[CurvePoint]:
+        tallies = map(Tally._make, found.curve)
+        for share, splits in self.trial.curve.items():
+            own = [tally for _, tally in zip(splits, tallies, strict=False) if tally.size]
+            if pooled := Tally(*np.sum([Tally(), *own], axis=0)).rms:
+                size = round(np.mean([len(split.train) for split in splits]))
+                yield CurvePoint(share, size, pooled, _spread([tally.rms or 0 for tally in own]))
 
 
-def own_scores(outcome: Outcome, trial: Trial) -> dict[str, Any]:
-    """Scores on all the nuclei that the row covers."""
-    own = covered(outcome)
-    errors, sigma = outcome["error"][:, own], _total_sigma(outcome, trial, own)
-    train = outcome["train"]
-    row: dict[str, Any] = {
-        "seeds": len(errors),
-        "n_train": round(train[0, 0] / len(trial.folds)),
-        "n_test": errors.shape[1],
-        "rms_train": _pooled(train),
-        "rms_test": stats.rms(errors),
-    }
-    if len(trial.folds) == 1:
-        tested = np.column_stack([np.full(len(errors), own.sum()), (errors**2).sum(axis=1)])
-        row["rms_all"] = _pooled(train + tested)
-    for name in SCORED_DIFFERENCES:
-        row |= {f"n_{name}": int(outcome[name][0, 0]), f"rms_{name}": _pooled(outcome[name])}
-    fitted = {
-        k.removeprefix(PARAMETER): v.item() for k, v in outcome.items() if k.startswith(PARAMETER)
-    }
-    row["parameters"] = fitted or None
-    if "loo" in outcome:
-        row["rms_loo"] = stats.rms(outcome["loo"][:, own])
-    if sigma is not None:
-        row["coverage_68"] = float(stats.inside(errors, sigma, stats.Z_68).mean())
-        row["coverage_95"] = float(stats.inside(errors, sigma, stats.Z_95).mean())
-    if trial.distances is not None:
-        row["by_distance"] = _by_distance(trial.distances[own], errors, sigma)
-    for name, score in trial.scores.items():
-        row[name] = float(np.mean([score(trial.test.where(own), e.copy()) for e in errors]))
-    return row
-
-
-def shown_scores(
-    outcome: Outcome, trial: Trial, scored: Bools, resampler: stats.Resampler
-) -> dict[str, Any]:
-    """Scores on the `scored` nuclei: those of the ranking, where the row covers them."""
-    errors, sigma = outcome["error"][:, scored], _total_sigma(outcome, trial, scored)
-    low, high = resampler.interval(errors, scored) or (None, None)
-    row = {
-        "n_scored": errors.shape[1],
-        "rms_scored": stats.rms(errors),
-        "rms_spread": float(stats.rms_by_seed(errors).std(ddof=1)) if len(errors) > 1 else None,
-        "rms_low": low,
-        "rms_high": high,
-        "mean_error": float(errors.mean()),
-        "model_error": stats.model_error(errors, trial.test.sigma[scored]),
-    }
-    if sigma is not None:
-        row["chi2"] = stats.reduced_chi2(errors, sigma)
-        row["interval_score"] = stats.interval_score(errors, sigma)
-    return row
-
-
-def _total_sigma(outcome: Outcome, trial: Trial, nuclei: Bools) -> Floats | None:
-    if "sigma" not in outcome or np.isnan(outcome["sigma"][:, nuclei]).any():
+def _mean(metric: Metric, seeds: Sequence[Errors]) -> float | None:
+    values = [metric.function(errors) for errors in seeds]
+    if any(value is None for value in values):
         return None
-    total: Floats = np.hypot(outcome["sigma"][:, nuclei], trial.test.sigma[nuclei])
-    return total
+    if any(np.ndim(value) or np.asarray(value).dtype.kind not in "fiub" for value in values):
+        raise PluginError(f"it must return one number, not {type(values[0]).__name__}")
+    mean = float(np.mean(np.array(values)))
+    if not np.isfinite(mean):
+        return None
+    return round(mean) if metric.integer else mean
 
 
-def _pooled(tallies: Floats) -> float | None:
-    counts, squares = tallies.T
-    return float(np.sqrt(squares / counts).mean()) if counts.all() else None
+def _if_complete(values: Floats) -> Floats | None:
+    return None if np.isnan(values).any() else values
 
 
-def _by_distance(distances: Ints, errors: Floats, sigma: Floats | None) -> list[dict[str, Any]]:
-    steps, step, counts = np.unique(distances, return_inverse=True, return_counts=True)
+def _rms_by_draw(errors: Floats, repeat: Ints) -> list[float]:
+    """The rms of each seed in each repeat."""
+    return [rms for r in np.unique(repeat) for rms in stats.rms_by_seed(errors[:, repeat == r])]
+
+
+def _spread(values: Sequence[float]) -> float | None:
+    return float(np.std(values, ddof=1)) if len(values) > 1 else None
+
+
+def _bands(errors: RowErrors, grouping: Grouping) -> tuple[Band, ...]:
+    groups = _grouped(errors, errors.scored, grouping.index(errors.cases))
+    return tuple(Band(grouping.labels[index], *figures) for index, *figures in groups)
+
+
+def _grouped(
+    errors: RowErrors, chosen: Bools, groups: Ints
+) -> Iterator[tuple[int, int, float, float | None]]:
+    """For each group of the chosen cases: its number, size, rms and 95% coverage."""
+    numbers, group, sizes = np.unique(groups[chosen], return_inverse=True, return_counts=True)
 
     def means(values: Floats | Bools) -> Floats:
-        return np.array([np.bincount(step, row) / counts for row in values])
+        return np.array([np.bincount(group, seed) / sizes for seed in values])
 
-    rms = np.sqrt(means(errors**2)).mean(axis=0).tolist()
-    coverage = [None] * len(steps)
-    if sigma is not None:
-        coverage = means(stats.inside(errors, sigma, stats.Z_95)).mean(axis=0).tolist()
-    columns = zip(steps.tolist(), counts.tolist(), rms, coverage, strict=True)
-    return [dict(zip(("distance", "n", "rms", "coverage_95"), c, strict=True)) for c in columns]
+    error = errors.error[:, chosen]
+    rms, coverage = np.sqrt(means(error**2)).mean(axis=0).tolist(), [None] * len(sizes)
+    if (sigma := _if_complete(errors.sigma[:, chosen])) is not None:
+        held = stats.inside(error, np.hypot(sigma, errors.cases.sigma[chosen]), stats.Z_95)
+        coverage = means(held).mean(axis=0).tolist()
+    yield from zip(numbers.tolist(), sizes.tolist(), rms, coverage, strict=True)

@@ -1,18 +1,71 @@
-"""Splits in time: train on what was known, test on what came later."""
+"""Splits of real measurements: in time, or by holding some nuclei out."""
+
+from dataclasses import replace
 
 from massbench.data.datasets import Dataset, DataSpec, load_dataset
 from massbench.errors import InputError
 from massbench.options import split_at_colons, split_file_options
+from massbench.physics.masses import Masses
 from massbench.progress import log
-from massbench.scoring.trial import Split, Trial
+from massbench.scoring.cases import Split
+from massbench.scoring.trial import Trial
 
 PAPER_EDITIONS = (2016, 2020)
+_PAPER_NAMES = ("paper", "2016:2020")
+
+
+def hold_out(dataset: Dataset, test: Masses) -> Split:
+    """Train on all of a dataset's measurements but these, and on nothing that gives them away.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The measurements.
+    test : Masses
+        The nuclei to test on.
+
+    Returns
+    -------
+    Split
+        With the dataset's light masses, and those of its measured differences that involve no
+        test nucleus.
+    """
+
+    def others(masses: Masses) -> Masses:
+        return masses.where(~test.holds(masses.z, masses.n))
+
+    whole = dataset.auxiliary
+    auxiliary = replace(
+        whole,
+        light=others(whole.light),
+        differences=whole.differences.where(~whole.differences.touches(test)),
+        evaluated=others(whole.evaluated),
+    )
+    return Split(others(dataset.masses.measured()), test, auxiliary)
 
 
 def time_split(spec: str | tuple[DataSpec, DataSpec]) -> Trial:
-    """The trial for `paper`, `A:B` or a pair (A, B), each an AME year or measurements."""
+    """Train on what was measured at one time, and test on what was first measured later.
+
+    Parameters
+    ----------
+    spec : str or pair
+        ``"A:B"`` or ``(A, B)``, each an AME year or measurements; or ``"paper"``, which is
+        2016:2020 with the training nuclei at AME2020's values.
+
+    Returns
+    -------
+    Trial
+
+    Examples
+    --------
+    >>> import massbench
+    >>> len(massbench.time_split("1995:2020").test)
+    695
+    """
     paper = isinstance(spec, str) and spec.lower() == "paper"
-    before, after = map(load_dataset, PAPER_EDITIONS if paper else _ends(spec))
+    earlier, later = PAPER_EDITIONS if paper else _ends(spec)
+    before, after = load_dataset(earlier), load_dataset(later, training=False)
     if before.year and after.year and before.year >= after.year:
         valid = "2016:2020" if before.year == after.year else f"{after.year}:{before.year}"
         raise InputError(
@@ -43,12 +96,15 @@ def time_split(spec: str | tuple[DataSpec, DataSpec]) -> Trial:
     return Trial(
         heading=f"split {name}: trained on {len(train)} nuclei of {trained}, "
         f"tested on those new in {after.label}",
-        folds=(Split(train, test),),
+        folds=(Split(train, test, before.auxiliary),),
         record={"split": spec if isinstance(spec, str) else name},
         datasets=(before, after),
         # A user's file holds the new masses alone; their neighbours are in the training data.
         known=new if after.year else old.updated(new),
         estimates=Dataset(f"{before.label} estimates", forecast, before.checksum),
+        by_distance=True,
+        # These two test on the same nuclei.
+        known_as=_PAPER_NAMES if name in _PAPER_NAMES else (name,),
     )
 
 

@@ -3,9 +3,11 @@
 import numpy as np
 
 from massbench.physics.arrays import Bools, Floats, Ints
+from massbench.scoring.metrics import Tally
 
 RESAMPLES = 4000
 LEAST_GROUPS = 5
+SIGNIFICANCE = 0.05
 Z_68, Z_95 = 1.0, 1.959963984540054
 
 
@@ -25,6 +27,15 @@ def inside(errors: Floats, sigma: Floats, width: float) -> Bools:
     return np.abs(errors) <= width * sigma
 
 
+def tally(errors: Floats, sigma: Floats | None = None) -> Tally:
+    """The sums over those of the errors that are not NaN."""
+    size, squares = float(np.isfinite(errors).sum()), float(np.nansum(errors**2))
+    if sigma is None or not (sigma > 0).all():
+        return Tally(size, squares)
+    held, chi2 = float(inside(errors, sigma, Z_95).sum()), float(np.sum((errors / sigma) ** 2))
+    return Tally(size, squares, size, held, chi2)
+
+
 def interval_score(errors: Floats, sigma: Floats) -> float:
     """The 95% interval's width plus 40 times any miss: a proper score, least when honest.
 
@@ -41,15 +52,16 @@ def reduced_chi2(errors: Floats, sigma: Floats) -> float | None:
 
 def model_error(errors: Floats, experimental: Floats) -> float:
     """The constant error that, added to the experimental ones, brings the reduced χ² to 1."""
-    low, high = np.zeros(len(errors)), rms_by_seed(errors)
-    if not (experimental.any() and high.all()):
-        return float(high.mean())
-    squares, variances = errors**2, experimental**2
-    for _ in range(24):
-        middle = (low + high) / 2
-        too_small = np.mean(squares / (variances + middle[:, None] ** 2), axis=1) > 1
-        low, high = np.where(too_small, middle, low), np.where(too_small, high, middle)
-    return float(high.mean())
+    from scipy.optimize import brentq
+
+    def excess(error: float) -> float:
+        return float(np.mean(errors**2 / (experimental**2 + error**2))) - 1
+
+    most = rms(errors)
+    least = most * 1e-9  # not 0, since a measurement may have no uncertainty
+    if not most or excess(least) <= 0:
+        return 0.0
+    return most if excess(most) >= 0 else float(brentq(excess, least, most))
 
 
 class Resampler:

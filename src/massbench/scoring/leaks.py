@@ -1,0 +1,99 @@
+"""The rules of fair play that follow from a row's errors, whatever it declares."""
+
+import numpy as np
+
+from massbench.models.interfaces import Model
+from massbench.physics.arrays import Floats
+from massbench.physics.masses import nuclide_key
+from massbench.scoring import statistics as stats
+from massbench.scoring.eligibility import LEARNED_THESE, NEEDS_EDITION
+from massbench.scoring.metrics import Tally
+from massbench.scoring.notes import Note, Reason
+from massbench.scoring.trial import Trial
+from massbench.scoring.workload import Evaluation
+
+CHANCE = 1e-6
+"""Errors that an honest row would have less often than this are put down to a leak."""
+
+# All in MeV.
+_NEAR = 0.05  # no honest prediction can be counted on to come nearer than this
+_BEST_HONEST_RMS = 0.09
+_ROUNDINGS = (1e-6, 0.00051, 0.0051)  # a copy that is exact, or rounded to 1 or to 10 keV
+
+# (least number of training nuclei, rms below which they were learned one by one). The best global
+# model, WS4, has 0.29 over the chart and 0.24 in its best region, and a small region may be lucky.
+_MEMORISED = ((1000, 0.25), (100, 0.15), (20, 0.08))
+
+
+def exclusion(model: Model, seen: bool | None, trial: Trial, found: Evaluation) -> Note | None:
+    """Why a row's errors, or those of its model alone, rule it out; None if they do not."""
+    if not trial.has_truth:
+        return None
+    for errors in (found.model_error, found.error[0]):
+        if cause := _leak(errors, trial):
+            return Note(Reason.LEAK, cause)
+    if trial.truth or not _has_memorised(model, found):
+        return None
+    if model.edition is None:
+        return NEEDS_EDITION
+    return LEARNED_THESE if trial.in_sample and seen is not False else None
+
+
+def _leak(errors: Floats, trial: Trial) -> str:
+    cases = trial.cases
+    covered = np.flatnonzero(np.isfinite(errors))
+    if not len(covered):
+        return ""
+    if trial.truth:
+        return "a copy of the truth" if stats.rms(errors[covered]) < _NEAR else ""
+    # Repeats of one nucleus are no further evidence.
+    once = covered[np.unique(nuclide_key(cases.z, cases.n)[covered], return_index=True)[1]]
+    if copies_values(errors[once]):
+        return "it copies test values, which only a leak can explain"
+    if beats_measurements(errors[once], cases.sigma[once]):
+        return "its errors are far below the measurements' own, which only a leak can explain"
+    return ""
+
+
+def copies_values(errors: Floats) -> bool:
+    """Whether more errors vanish than chance allows: honest ones are spread evenly near zero."""
+    from scipy.special import bdtrc
+
+    sizes = np.abs(errors)
+    near = int((sizes <= _NEAR).sum())
+    counts = {rounding: int((sizes <= rounding).sum()) for rounding in _ROUNDINGS}
+    # The factor of two allows for a peak at zero.
+    return any(
+        count and bdtrc(count - 1, near, 2 * rounding / _NEAR) < CHANCE
+        for rounding, count in counts.items()
+    )
+
+
+def beats_measurements(errors: Floats, sigma: Floats) -> bool:
+    """Whether the errors are smaller than even the true masses would have against these data.
+
+    No prediction knows a measurement's noise. The χ² of the k poorest measurements shows it best,
+    so every k is tried. A user's uncertainties may be generous, so the rms must be tiny as well.
+    """
+    from scipy.special import chdtr
+
+    poorest_first = np.argsort(-sigma, kind="stable")
+    chi2 = np.cumsum((errors**2 / (sigma**2 + _NEAR**2))[poorest_first])
+    count = np.arange(1, len(errors) + 1)
+    # Where the measurements are finer than `_NEAR`, it takes errors far below that.
+    noisy = sigma[poorest_first] > _NEAR
+    suspect = (chdtr(count, chi2) < CHANCE) & (chi2 < count * np.where(noisy, 1 / 4, 1 / 16))
+    return bool(suspect.any()) and stats.rms(errors) < _BEST_HONEST_RMS
+
+
+def _has_memorised(model: Model, found: Evaluation) -> bool:
+    """Whether it holds measured masses one by one, which it did not get from the training data."""
+    training = Tally(*found.model_training)
+    limit = next((rms for size, rms in _MEMORISED if training.size >= size), 0)
+    if training.rms is None or training.rms >= limit:
+        return False
+    if not model.refits:
+        return True
+    # A flexible model may fit what it is handed this well, but then it does worse on the rest.
+    tested = stats.tally(found.model_error).rms or np.inf
+    return model.edition is not None and tested < 1.3 * training.rms
