@@ -8,7 +8,7 @@ import massbench
 from massbench import Learner, Masses, Model, Split
 from massbench.discovery.choosing import members_of
 from massbench.discovery.registry import discover
-from massbench.scoring.outcome import run_row
+
 
 
 def dz28(keep=None):
