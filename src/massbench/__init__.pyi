@@ -88,6 +88,7 @@ from .physics.shells import valence as valence
 from .predictions.predictor import MassPredictor as MassPredictor
 from .scoring.metrics import Errors as Errors
 from .scoring.metrics import Metric as Metric
+from .scoring.splits import hold_out as hold_out
 from .scoring.splits import time_split as time_split
 from .scoring.trial import Benchmark as Benchmark
 from .scoring.trial import Settings as Settings
