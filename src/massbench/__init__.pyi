@@ -86,11 +86,12 @@ from .physics.shells import pairing as pairing
 from .physics.shells import promiscuity as promiscuity
 from .physics.shells import valence as valence
 from .predictions.predictor import MassPredictor as MassPredictor
+from .scoring.cases import Split as Split
+from .scoring.cases import neutron_rich as neutron_rich
 from .scoring.metrics import Errors as Errors
 from .scoring.metrics import Metric as Metric
 from .scoring.splits import hold_out as hold_out
 from .scoring.splits import time_split as time_split
 from .scoring.trial import Benchmark as Benchmark
 from .scoring.trial import Settings as Settings
-from .scoring.trial import Split as Split
 from .scoring.trial import Trial as Trial
