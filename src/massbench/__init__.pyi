@@ -16,6 +16,9 @@ from .api.plot import plot_residuals as plot_residuals
 from .api.predict import predict as predict
 from .api.predict import sample as sample
 from .api.report import report as report
+from .api.results import load_result as load_result
+from .api.results import nucleus_errors as nucleus_errors
+from .api.results import paired_test as paired_test
 from .api.scaffold import new as new
 from .data.catalogue import table_entries as table_entries
 from .data.datasets import Dataset as Dataset
