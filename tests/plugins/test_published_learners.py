@@ -76,7 +76,7 @@ def test_predictions_are_the_plain_sums_near_and_far(fit, kernel, ridge, tin):
 @pytest.mark.parametrize("fit", [rbf.fit, krr.fit, krr.fit_odd_even, gk.fit])
 def test_leave_one_out_is_a_refit(fit, tin):
     left_out = fit(tin, Context()).leave_one_out()
-    for row in 5, 100, 200:
+    for row in np.flatnonzero((tin.n == 66) & (abs(tin.z - 50) < 2)):
         refitted = fit(without(tin, row), Context()).predict(tin.z[[row]], tin.n[[row]])
         assert left_out[row] == pytest.approx(refitted[0], abs=1e-8)
 
@@ -115,7 +115,10 @@ def test_garvey_kelson_is_exact_for_any_sum_of_functions_of_z_and_n_plus_zn(tin)
 
 
 def test_garvey_kelson_steps_outwards():
-    boards = [massbench.compare("dz28", f"gk:steps={steps}", "rms").iloc[0] for steps in (1, 30)]
+    boards = [
+        massbench.compare("dz28", f"gk:steps={steps}", "rms", split="2016:2020").iloc[0]
+        for steps in (1, 30)
+    ]
     assert [(row.n_test, round(row.rms_test, 2)) for row in boards] == [(37, 0.26), (68, 0.34)]
 
 
