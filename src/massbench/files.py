@@ -68,7 +68,7 @@ class Output:
         try:
             if not self.is_stream:
                 write_atomically(self.path.resolve(), data)
-            elif self.is_standard_output:
+            elif is_standard_output(self.path):
                 sys.stdout.flush()
                 sys.stdout.buffer.writelines(data)
                 sys.stdout.flush()
@@ -80,10 +80,10 @@ class Output:
         except OSError as error:
             raise MassbenchError(f"cannot write {self.path}: {error.strerror or error}") from error
 
-    @property
-    def is_standard_output(self) -> bool:
-        """Whether it is `-`, `/dev/stdout` or another name for that."""
-        return self.is_stream and _descriptor(self.path) == "1"
+
+def is_standard_output(path: Path) -> bool:
+    """Whether the path is `-`, `/dev/stdout` or another name for that."""
+    return _descriptor(path) == "1"
 
 
 def reserve(out: str | Path, force: bool, suffixes: Sequence[str] = ()) -> Output:

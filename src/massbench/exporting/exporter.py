@@ -15,7 +15,7 @@ class ExportedMass(NamedTuple):
     z, n : int
         The nuclide.
     mass_excess : float
-        Atomic, in MeV, and less than 1000 in size.
+        Atomic, in MeV. Its size is below 9999.
     measured : bool
         Whether it is a measurement, and not the model's.
     origin : str

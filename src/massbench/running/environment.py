@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 _PACKAGES = ("massbench", "massbench_plugins", "massbench_tables")
-_LIBRARIES = ("massbench", "numpy", "pandas", "scipy", "xgboost")
+_LIBRARIES = ("massbench", "numpy", "pandas", "scikit-learn", "scipy", "xgboost")
 
 
 @cache
