@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from massbench.cli import check, compare, new, paper, plot, predict, report, shared, tables
+from massbench.cli import check, compare, export, new, paper, plot, predict, report, shared, tables
 from massbench.errors import InputError, MassbenchError
 from massbench.files import one_run
 from massbench.running.supervision import supervised
@@ -31,8 +31,8 @@ for command in (
     predict.predict,
     predict.driplines,
     predict.sample,
-    predict.export,
     predict.rpath,
+    export.export,
     tables.fetch,
     check.check,
     new.new,
