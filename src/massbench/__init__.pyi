@@ -51,6 +51,7 @@ from .models.table import catalogue_model as catalogue_model
 from .models.table import table as table
 from .models.tabulation import tabulate_model as tabulate_model
 from .output.checks import format_checks as format_checks
+from .output.export import format_export as format_export
 from .output.leaderboard import format_leaderboard as format_leaderboard
 from .output.lines import format_driplines as format_driplines
 from .output.lines import format_rpath as format_rpath
@@ -60,7 +61,6 @@ from .output.plots.boards import plot_distance as plot_distance
 from .output.plots.boards import plot_leaderboard as plot_leaderboard
 from .output.plots.rpath import plot_rpath as plot_rpath
 from .output.plots.saving import save_figure as save_figure
-from .output.predictions import format_export as format_export
 from .output.predictions import format_predictions as format_predictions
 from .output.predictions import format_samples as format_samples
 from .output.text import format_frame as format_frame
