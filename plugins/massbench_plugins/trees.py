@@ -111,7 +111,10 @@ def _boost(data: Residuals, features: str, settings: dict[str, Any], trees: int)
     import xgboost
 
     matrix = _matrix(data.z, data.n, features, data.residual)
-    booster = xgboost.train(settings | {"nthread": 1}, matrix, trees, verbose_eval=False)
+    # The same trees as xgboost.train gives, whose bookkeeping takes a sixth of so small a fit.
+    booster = xgboost.Booster(settings | {"nthread": 1}, [matrix])
+    for tree in range(trees):
+        booster.update(matrix, tree)
     return Trees(booster, features)
 
 

@@ -27,3 +27,15 @@ def test_tuned_trees_beat_the_papers():
         "bw2", ["xgboost", "xgboost-tuned"], "rms", split="2012:2016", seeds=1
     )
     assert board.learner.tolist() == ["xgboost-tuned", "xgboost"]
+
+
+def test_the_trees_are_those_of_xgboost_train():
+    import xgboost
+
+    fitted = massbench.fit("dz28", learner="xgboost", seed=7)
+    train, base = fitted.train, massbench.fit("dz28").model_surface
+    inputs = massbench.features(train.z, train.n, massbench.feature_names("paper"))
+    matrix = xgboost.DMatrix(inputs, train.binding_energy - base.binding_energy(train.z, train.n))
+    settings = {"max_depth": 5, "eta": 0.08, "subsample": 0.3, "seed": 7, "nthread": 1}
+    expected = xgboost.train(settings, matrix, 54).predict(matrix)
+    assert (fitted.estimator.predict(train.z, train.n) == expected).all()
