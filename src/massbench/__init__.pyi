@@ -3,6 +3,7 @@ from .api.cache import clear_cache as clear_cache
 from .api.check import check as check
 from .api.citations import citations as citations
 from .api.compare import compare as compare
+from .api.contributions import contributions as contributions
 from .api.export import Export as Export
 from .api.export import export as export
 from .api.fetch import fetch as fetch
