@@ -53,6 +53,7 @@ from .models.table import catalogue_model as catalogue_model
 from .models.table import table as table
 from .models.tabulation import tabulate_model as tabulate_model
 from .output.checks import format_checks as format_checks
+from .output.contributions import format_contributions as format_contributions
 from .output.export import format_export as format_export
 from .output.leaderboard import format_leaderboard as format_leaderboard
 from .output.lines import format_driplines as format_driplines
