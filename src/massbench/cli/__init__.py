@@ -11,7 +11,19 @@ from typing import Annotated
 
 import typer
 
-from massbench.cli import check, compare, export, new, paper, plot, predict, report, shared, tables
+from massbench.cli import (
+    check,
+    compare,
+    contributions,
+    export,
+    new,
+    paper,
+    plot,
+    predict,
+    report,
+    shared,
+    tables,
+)
 from massbench.errors import InputError, MassbenchError
 from massbench.files import one_run
 from massbench.running.supervision import supervised
@@ -33,6 +45,7 @@ for command in (
     predict.sample,
     predict.rpath,
     export.export,
+    contributions.contributions,
     tables.fetch,
     check.check,
     new.new,
