@@ -22,6 +22,7 @@ from massbench.discovery.choosing import (
 from massbench.discovery.registry import BUILT_IN, Registry
 from massbench.errors import InputError, UnavailableError, describe, require_within
 from massbench.models.interfaces import Learner, Model
+from massbench.options import parse_options
 from massbench.output.frames import FIELDS, leaderboard_frame
 from massbench.physics.observables import Observable
 from massbench.progress import log
@@ -40,6 +41,7 @@ from massbench.scoring.workload import ALWAYS_SCORED, Workload
 T = TypeVar("T", Model, Learner, Benchmark)
 
 MOST_SEEDS, MOST_JOBS = 1000, 1024
+_FAR_BENCHMARK, _DEFAULT_TRUTH = "distance", "frdm12"
 
 
 @dataclass(frozen=True)
@@ -140,12 +142,17 @@ def run_comparison(choices: Choices) -> Compared:
     return Compared(leaderboard_frame(rows, record), registry, pairs, trials)
 
 
-def _fetch(choices: Choices, benchmarks: Sequence[Any]) -> None:
-    typed = [*as_list(choices.models), *as_list(choices.learners), *as_list(choices.split)]
-    typed += [choices.truth, choices.data]
-    if choices.truth is None and (not benchmarks or "distance" in str(benchmarks).lower()):
-        typed.append("frdm12")
-    fetch_for_run(typed, every_table=not as_list(choices.models))
+def _fetch(choices: Choices, benchmarks: Sequence[str | Benchmark]) -> None:
+    """Download the tables and editions that are named, as options or as parameters."""
+    components = [*as_list(choices.models), *as_list(choices.learners), choices.truth]
+    data = [*as_list(choices.split), choices.data]
+    for spec in benchmarks or [_FAR_BENCHMARK]:
+        name, _, text = spec.partition(":") if isinstance(spec, str) else ("", "", "")
+        parameters = parse_options(text)
+        data += [parameters.get("split"), parameters.get("data")]
+        wants_default = name.lower() == _FAR_BENCHMARK and choices.truth is None
+        components.append(parameters.get("truth", _DEFAULT_TRUTH if wants_default else None))
+    fetch_for_run(components, data, every_table=not as_list(choices.models))
 
 
 def _chosen(registered: Mapping[str, T], named: Sequence[T]) -> list[T]:

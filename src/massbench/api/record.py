@@ -46,13 +46,12 @@ def run_record(
     benchmarks = {name: _about(scorer, boards[name][1]) for name, scorer in scorers.items()}
     recorded = {key: value for about in benchmarks.values() for key, value in about.items()}
     scores = [
-        (name, scorers[name].trial.test.checksum, row.model, row.learner, row.rank, row.status)
-        + (f"{row.scores.get('rms_scored') or 0:.9f}",)
+        f"{name} {scorers[name].trial.test.checksum} {row.name} {row.rank} {row.rms:.9f}"
         for name, (rows, _) in boards.items()
         for row in rows
     ]
     return {
-        "id": run_id(sorted(map(repr, scores))),
+        "id": run_id(sorted(scores)),
         "split": recorded.get("split"),
         "truth": recorded.get("truth"),
         **options,

@@ -58,8 +58,8 @@ _LINE += ["measured_sigma", "distance", "seed", "repeat", "scored", "quantity", 
 def _errors_of(row: Row) -> RowErrors:
     if row.errors is None:
         raise InputError(
-            f"the errors of {row.name} are not at hand: a stored or renamed row does not keep them, "
-            "so run compare again"
+            f"the errors of {row.name} are not at hand: a stored or renamed row does not keep "
+            "them, so run compare again"
         )
     return row.errors
 

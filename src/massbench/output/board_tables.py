@@ -36,7 +36,7 @@ def detail(
         for column in board.columns.values()
         if column.priority and any(cell(row, column) for row in rows)
     ]
-    if format == "table" and {row.scores["n_scored"] for row in rows} == {board.summary.n_ranked}:
+    if format == "table" and {row.n for row in rows} == {board.summary.n_ranked}:
         columns.remove(board.columns["n_scored"])  # the verdict gives it
     while True:
         headers = ["#", "model", "learner", *(_header(c, board, format) for c in columns)]
@@ -70,13 +70,13 @@ def overview(rows: Sequence[Row], names: Mapping[str, str], width: int) -> Itera
     # Learners go from the least help to the most.
     best = {row.learner: -i for i, row in reversed(list(enumerate(shown)))}
     learners = sorted(best, key=lambda learner: (learner != NO_LEARNER, best[learner]))
-    sizes = {row.model: str(row.scores["n_scored"] or "") for row in reversed(shown)}
+    sizes = {row.model: str(row.n or "") for row in reversed(shown)}
     widest = max(len(place(row)) for row in shown) + 2
 
     def figure(row: Row | None) -> str:
         if row is None or row.status is Status.FAILED:
             return "failed" if row else ""
-        return f"{number(row.scores['rms_scored'])} {f'({place(row)})':>{widest}}"
+        return f"{number(row.rms)} {f'({place(row)})':>{widest}}"
 
     lines = [
         [names.get(model, model), sizes[model], *(figure(at.get((model, x))) for x in learners)]

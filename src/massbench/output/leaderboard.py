@@ -53,7 +53,8 @@ def format_leaderboard(
         return to_csv(_flat(frame)) if format == "csv" else to_json(frame)
     boards, run = boards_of(frame), run_of(frame)
     names = _short_names(boards) if format == "table" else {}
-    blocks, used = [], {}
+    blocks: list[str] = []
+    used: dict[str, Column] = {}
     for board in boards:
         brief = format == "table" and not full and len(board.scored) > TOP + 2
         shown = [row for row in board.scored if row.rank][:TOP] if brief else board.scored

@@ -48,20 +48,20 @@ def _nuclei(board: Board) -> str:
 
 
 def _lead(board: Board, leader: Row) -> str:
-    rms = leader.scores["rms_scored"]
+    rms = leader.rms
     others = [row for row in board.rows if row.rank and row is not leader]
     text = f"{leader.name}, {number(rms)} MeV on {_nuclei(board)}"
     if not others:
         return f"{text}."
-    behind = [row for row in others if row.scores["rms_scored"] >= rms]
+    behind = [row for row in others if row.rms >= rms]
     if behind:
-        text += f", {number(behind[0].scores['rms_scored'] - rms)} ahead of {behind[0].name}"
+        text += f", {number(behind[0].rms - rms)} ahead of {behind[0].name}"
     tied = board.summary.n_tied
     tied = sum(bool(row.tied_with_leader) for row in others) if tied is None else tied
     title = f"Closest to {board.truth}" if board.truth else board.superlative
     text = f"{title}: {text}. Rows that cannot be told from it: {tied or 'none'}."
     if len(behind) < len(others):
-        lowest = f"{others[0].name} scores {number(others[0].scores['rms_scored'])}"
+        lowest = f"{others[0].name} scores {number(others[0].rms)}"
         text += f" {lowest}, but cannot lead while its edition is unknown."
     return text
 
@@ -69,7 +69,7 @@ def _lead(board: Board, leader: Row) -> str:
 def _no_lead(board: Board) -> str:
     ranked = [row for row in board.rows if row.rank]
     if ranked and all(row.tied_with_leader is None for row in ranked):
-        first = f"{ranked[0].name}, {number(ranked[0].scores['rms_scored'])} MeV"
+        first = f"{ranked[0].name}, {number(ranked[0].rms)} MeV"
         return f"{first} on {_nuclei(board)}. No row leads, since none has a known edition."
     return f"Ranks are on {_nuclei(board)}. The leader is not among these rows."
 

@@ -94,6 +94,28 @@ class Row:
         return pair_name(self.model, self.learner)
 
     @property
+    def rms(self) -> float:
+        """The rms that it is compared by, NaN if it has none."""
+        rms = self.scores.get("rms_scored")
+        return np.nan if rms is None else float(rms)
+
+    @property
+    def n(self) -> int:
+        """How many test nuclei that rms is of."""
+        return self.scores.get("n_scored") or 0
+
+    @property
+    def n_covered(self) -> int:
+        """How many test nuclei it predicts."""
+        return self.scores.get("n_test") or 0
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% bootstrap interval of the rms, if there are nuclei enough."""
+        low, high = self.scores.get("rms_low"), self.scores.get("rms_high")
+        return None if low is None or high is None else (low, high)
+
+    @property
     def leads(self) -> bool:
         """Whether it is the row that the others were tested against."""
         return bool(self.tied_with_leader) and self.p_value is None
@@ -199,5 +221,4 @@ class Board:
 
 def best_first(row: Row) -> tuple[float, float]:
     """A sort key: by rank, then the unranked by rms, then the rows with no score."""
-    rms = row.scores.get("rms_scored")
-    return row.rank or np.inf, np.inf if rms is None else rms
+    return row.rank or np.inf, np.inf if np.isnan(row.rms) else row.rms

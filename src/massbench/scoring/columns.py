@@ -111,3 +111,6 @@ _STANDARD = [
 # fmt: on
 
 STANDARD: Mapping[str, Column] = {column.name: column for column in _STANDARD}
+RANKING = STANDARD["rms_scored"]
+COVERAGES = {"coverage_68": 0.6827, "coverage_95": 0.95}
+"""The share that honest error bars hold, by column."""

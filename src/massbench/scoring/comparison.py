@@ -8,8 +8,7 @@ from typing import TypeVar
 from massbench.models.interfaces import Learner, Model
 from massbench.running.cache import key_for
 from massbench.running.failure import Failure
-from massbench.running.schedule import Job
-from massbench.running.schedule import Result
+from massbench.running.schedule import Job, Result
 from massbench.scoring import leaks, storage
 from massbench.scoring.board import Row, Summary
 from massbench.scoring.eligibility import Candidate, Eligibility, admit, eligibility

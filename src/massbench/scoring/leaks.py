@@ -15,6 +15,8 @@ from massbench.scoring.workload import Evaluation
 CHANCE = 1e-6
 """Errors that an honest row would have less often than this are put down to a leak."""
 
+_MANY = 30
+
 # All in MeV.
 _NEAR = 0.05  # no honest prediction can be counted on to come nearer than this
 _BEST_HONEST_RMS = 0.09
@@ -73,7 +75,7 @@ def beats_measurements(errors: Floats, sigma: Floats) -> bool:
     """Whether the errors are smaller than even the true masses would have against these data.
 
     No prediction knows a measurement's noise. The χ² of the k poorest measurements shows it best,
-    so every k is tried. A user's uncertainties may be generous, so the rms must be tiny as well.
+    so every k is tried. Stated uncertainties may be generous, so the rms must be tiny as well.
     """
     from scipy.special import chdtr
 
@@ -81,8 +83,10 @@ def beats_measurements(errors: Floats, sigma: Floats) -> bool:
     chi2 = np.cumsum((errors**2 / (sigma**2 + _NEAR**2))[poorest_first])
     count = np.arange(1, len(errors) + 1)
     # Where the measurements are finer than `_NEAR`, it takes errors far below that.
-    noisy = sigma[poorest_first] > _NEAR
-    suspect = (chdtr(count, chi2) < CHANCE) & (chi2 < count * np.where(noisy, 1 / 4, 1 / 16))
+    far_below = chi2 < count * np.where(sigma[poorest_first] > _NEAR, 1 / 4, 1 / 16)
+    # On so many nuclei the tiny rms is evidence by itself, and less is needed from the χ².
+    chance = 100 * CHANCE if len(errors) >= _MANY else CHANCE
+    suspect = far_below & (chdtr(count, chi2) < chance)
     return bool(suspect.any()) and stats.rms(errors) < _BEST_HONEST_RMS
 
 

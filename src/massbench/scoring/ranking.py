@@ -91,20 +91,19 @@ def _errors_on(row: Row, cases: Bools) -> Floats:
 def _placed(rows: Sequence[Row], resampler: stats.Resampler, shared: Bools) -> list[Row]:
     """The rows with their ranks, each tested against the best one of known edition."""
     ranked = [row for row in rows if _may_rank(row)]
-    figures = sorted(row.scores["rms_scored"] for row in ranked)
+    figures = sorted(row.rms for row in ranked)
     known = (row for row in ranked if row.seen_test is not None)
-    leader = min(known, key=lambda r: (r.scores["rms_scored"], r.model, r.learner), default=None)
+    leader = min(known, key=lambda r: (r.rms, r.model, r.learner), default=None)
 
     def place(row: Row) -> Row:
-        size, rms = row.scores["n_scored"], row.scores["rms_scored"]
         p_value, tied = None, True if leader else None
         if leader and row is not leader:
             p_value = resampler.p_value(_errors_on(row, shared), _errors_on(leader, shared), shared)
             tied = p_value >= stats.SIGNIFICANCE
         return replace(
             row,
-            rank=figures.index(rms) + 1,
-            scores={**row.scores, "n_ranked": size, "rms_ranked": rms},
+            rank=figures.index(row.rms) + 1,
+            scores={**row.scores, "n_ranked": row.n, "rms_ranked": row.rms},
             p_value=p_value,
             tied_with_leader=tied,
         )

@@ -117,7 +117,7 @@ def _mean(metric: Metric, seeds: Sequence[Errors]) -> float | None:
     values = [metric.function(errors) for errors in seeds]
     if any(value is None for value in values):
         return None
-    if any(np.ndim(value) or np.asarray(value).dtype.kind not in "fiub" for value in values):
+    if any(value.ndim or value.dtype.kind not in "fiub" for value in map(np.asarray, values)):
         raise PluginError(f"it must return one number, not {type(values[0]).__name__}")
     mean = float(np.mean(np.array(values)))
     if not np.isfinite(mean):
@@ -140,7 +140,7 @@ def _spread(values: Sequence[float]) -> float | None:
 
 def _bands(errors: RowErrors, grouping: Grouping) -> tuple[Band, ...]:
     groups = _grouped(errors, errors.scored, grouping.index(errors.cases))
-    return tuple(Band(grouping.labels[index], *figures) for index, *figures in groups)
+    return tuple(Band(grouping.labels[i], n, rms, coverage) for i, n, rms, coverage in groups)
 
 
 def _grouped(
