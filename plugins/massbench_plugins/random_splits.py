@@ -1,0 +1,48 @@
+"""`random`: repeated random splits into training and test nuclei, and a learning curve."""
+
+import numpy as np
+
+import massbench
+from massbench import Benchmark, Dataset, InputError, Settings, Split, Trial
+
+CURVE_SHARES = (0.1, 0.2, 0.4, 0.6, 0.8)
+CURVE_REPEATS = 3
+
+
+def pose(
+    settings: Settings, test: float = 0.2, repeats: int = 20, curve: bool = True, data: str = ""
+) -> Trial:
+    """Hold out the share `test` of the measured nuclei, drawn afresh for each repeat."""
+    dataset = massbench.load_dataset(data or settings.data)
+    folds = _splits(dataset, test, repeats)
+    shares = CURVE_SHARES if curve else ()
+    return Trial(
+        heading=f"{repeats} random splits of {dataset.label}: trained on {len(folds[0].train)} "
+        f"nuclei, tested on the other {len(folds[0].test)}",
+        folds=folds,
+        notes=("This measures interpolation, and every table was fitted to most of these nuclei.",),
+        record={"data": dataset.label, "test": test, "repeats": repeats},
+        datasets=(dataset,),
+        known=dataset.masses.measured(),
+        in_sample=True,
+        by_element=True,
+        repeated=True,
+        curve={s: _splits(dataset, 1 - s, min(repeats, CURVE_REPEATS)) for s in shares},
+    )
+
+
+def _splits(dataset: Dataset, test: float, repeats: int) -> tuple[Split, ...]:
+    """A repeat has one order of the nuclei, so that its smaller training sets lie in its larger."""
+    measured = dataset.masses.measured()
+    size = round(test * len(measured))
+    if not 0 < size < len(measured):
+        raise InputError(f"random: {dataset.label} has too few nuclei to hold out {test:.0%}")
+    orders = (np.random.default_rng(seed).permutation(len(measured)) for seed in range(repeats))
+    return tuple(massbench.hold_out(dataset, measured.where(order < size)) for order in orders)
+
+
+@massbench.hookimpl
+def massbench_benchmarks() -> list[Benchmark]:
+    about = "repeated random train/test splits, with a learning curve"
+    limits = {"test": (0.01, 0.95), "repeats": (2, 500)}
+    return [Benchmark("random", pose, about, ("data",), default=False, limits=limits)]
