@@ -189,3 +189,12 @@ def test_the_command_samples_nuclides_or_a_chain(cli):
     assert draws.diff().iloc[1].std() == pytest.approx(stated.sn_sigma, rel=0.15)
     assert cli("sample --chain N=82 --count 2 --out some.csv").status == 0
     assert set(pd.read_csv("some.csv").N) == {82}
+
+
+def test_an_uncached_predictor_shares_the_fit_and_stores_nothing(counted, fresh_cache):
+    model, fits = counted
+    fitted = massbench.fit(model)
+    assert fitted.uncached().covariance(TIN).shape == (3, 3)
+    assert not list(fresh_cache.rglob("*.result"))
+    fitted.predict(TIN)
+    assert len(fits) == 1

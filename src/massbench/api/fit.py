@@ -46,19 +46,22 @@ def fit(model: Models = None, **options: Unpack[FitOptions]) -> MassPredictor:
     model : str or Model, optional
         A name from `massbench list`, or an AME edition such as ``"ame2020"``. The default is
         ``"blend"``, or the table in `tables` if there is one.
-    learner : str or Learner, default "none"
-        A correction, fitted to the model's residuals. ``"gp"`` gives any model a covariance.
-    data : int, str, Path or DataFrame, optional
-        What to train on: an edition, a file, or both, as in ``"2020+new.csv"``. The default is
-        AME2020.
-    tables : str, Path, DataFrame or Model, optional
-        A table of your own, as a model.
-    plugins : str, Path or a list of those, optional
-        Single-file plugins.
-    seed : int, default 0
-        For samples, and for a fit with random parts.
-    cache : bool, default True
-        Whether to read and store results.
+    **options
+        These keywords, which every call that predicts takes:
+
+        learner : str or Learner, default "none"
+            A correction, fitted to the model's residuals. ``"gp"`` gives any model a covariance.
+        data : int, str, Path, DataFrame or Dataset
+            What to train on: an edition, a file, or both, as in ``"2020+new.csv"``. The default
+            is AME2020.
+        tables : str, Path, DataFrame or Model
+            A table of your own, as a model.
+        plugins : str, Path or a list of those
+            Single-file plugins.
+        seed : int, default 0
+            For samples, and for a fit with random parts.
+        cache : bool, default True
+            Whether to read and store results.
 
     Returns
     -------

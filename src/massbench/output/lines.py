@@ -83,6 +83,10 @@ def format_rpath(path: pd.DataFrame, format: str = "table", *, width: int = 100)
         "note": [_marks(row) for row in rows],
     }
     columns = {header: cells for header, cells in columns.items() if any(cells)}
+    for spare in ("S2n (MeV)", "over 10%"):
+        needed = sum(max(map(len, [header, *cells])) + 2 for header, cells in columns.items()) - 2
+        if format == "table" and needed > width:
+            columns.pop(spare, None)
     right = [header not in ("peak", "over 10%", "note") for header in columns]
     table = grid(list(columns), list(zip(*columns.values(), strict=True)), right, format)
     heading = [prose([path_heading(run)], format, width)] if run else []

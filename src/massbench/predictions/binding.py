@@ -33,4 +33,4 @@ def both_positive(means: Floats, sigmas: Floats, covariance: Floats) -> Floats:
 
 def _normal_cdf(x: Floats) -> Floats:
     """Without scipy, whose import would take longer than the rest of a cached prediction."""
-    return np.fromiter(map(math.erfc, (-x / math.sqrt(2)).tolist()), float) / 2
+    return np.array([math.erfc(-value / math.sqrt(2)) / 2 for value in x.tolist()])

@@ -12,9 +12,9 @@ from massbench.physics.chart import stability_offset
 from massbench.physics.nuclides import element_symbol, nuclide_name
 from massbench.physics.observables import DIFFERENCES
 from massbench.predictions.algebra import side_by_side
-from massbench.predictions.predictor import MassPredictor
 from massbench.predictions.ranges import DRAWS, Range, central_range
 from massbench.predictions.surface import MassSurface
+from massbench.predictions.trained import TrainedModel
 from massbench.running.cache import Arrays
 
 # line: (separation energy, direction in N)
@@ -73,7 +73,7 @@ class _Walk:
         return max(int(start) - _INWARDS, 0)
 
 
-def drip_lines(predictor: MassPredictor, elements: Sequence[int]) -> pd.DataFrame:
+def drip_lines(predictor: TrainedModel, elements: Sequence[int]) -> pd.DataFrame:
     """A row for each element and line."""
     surface = predictor.surface
     by_element = list(_walks(surface, elements))
@@ -134,9 +134,9 @@ def _walks(surface: MassSurface, elements: Sequence[int]) -> Iterator[list[_Walk
         yield walks
 
 
-def _ranges(predictor: MassPredictor, walks: Sequence[_Walk]) -> Iterator[Range]:
+def _ranges(predictor: TrainedModel, walks: Sequence[_Walk]) -> Iterator[Range]:
     """Where the lines of one element fall over joint draws of the masses."""
-    if not (predictor.surface.correlated or predictor.evaluation):
+    if not predictor.can_draw:
         yield from (Range() for _ in walks)
         return
     forms = []

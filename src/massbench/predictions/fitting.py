@@ -58,6 +58,10 @@ class FittedSurface(MassSurface):
         except (Exception, SystemExit) as error:
             raise PluginError(f"{self.name}: {blame(error)}") from error
 
+    def uncached(self) -> "FittedSurface":
+        """The same surface from the same fit, storing nothing."""
+        return FittedSurface(self.name, lambda: self._fitted, Memory(None))
+
     @property
     def was_fitted_again(self) -> bool:
         """Whether it had to be fitted although the cache held earlier answers."""

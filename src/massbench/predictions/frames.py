@@ -1,11 +1,9 @@
 """A predictor's answers as DataFrames: predictions beside measurements, covariances, samples."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import StrEnum
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,9 +19,7 @@ from massbench.predictions.algebra import distinct, side_by_side
 from massbench.predictions.binding import SIDES, both_positive
 from massbench.predictions.columns import mass_columns, nuclide_columns
 from massbench.predictions.surface import BINDING_ENERGY, MassSurface
-
-if TYPE_CHECKING:
-    from massbench.predictions.predictor import MassPredictor
+from massbench.predictions.trained import TrainedModel
 
 MOST_SAMPLES = 3000  # so that the process stays under 1.5 GB
 
@@ -37,7 +33,7 @@ class Origin(StrEnum):
 
 
 def prediction_frame(
-    predictor: MassPredictor,
+    predictor: TrainedModel,
     z: Ints,
     n: Ints,
     observables: Sequence[Observable] = (),
@@ -111,7 +107,7 @@ def _taken(name: str) -> InputError:
 
 
 def _predicted(
-    predictor: MassPredictor, z: Ints, n: Ints, observables: Sequence[Observable]
+    predictor: TrainedModel, z: Ints, n: Ints, observables: Sequence[Observable]
 ) -> dict[str, Floats]:
     """The mass and the observables with their errors; all NaN where it lacks the nuclide itself."""
     # A table's own rows below Z, N = 8 stay its own, or measurements would pass for predictions.
@@ -136,12 +132,12 @@ def _observed(
     covariance = dict(zip(pairs, moments, strict=True))
     means = dict(zip(forms, np.split(values, len(forms)), strict=True))
     sigmas = {name: np.sqrt(np.maximum(covariance[name, name], 0)) for name in forms}
-    columns = {}
+    columns: dict[str, Floats] = {}
     for name, form in forms.items():
         columns |= {name: means[name] + form.constant, f"{name}_sigma": sigmas[name]}
     for side, pair in SIDES.items():
-        both = (np.array([part[name] for name in pair]) for part in (means, sigmas))
-        columns[side] = both_positive(*both, covariance[pair])
+        mean, sigma = (np.array([part[name] for name in pair]) for part in (means, sigmas))
+        columns[side] = both_positive(mean, sigma, covariance[pair])
     return columns
 
 
@@ -160,7 +156,7 @@ def _measured(
 
 
 def _origins(
-    predictor: MassPredictor,
+    predictor: TrainedModel,
     z: Ints,
     n: Ints,
     observables: Sequence[Observable],

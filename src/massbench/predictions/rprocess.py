@@ -14,12 +14,13 @@ import pandas as pd
 
 from massbench.errors import InputError
 from massbench.physics.arrays import Floats, Ints
-from massbench.physics.masses import LIGHTEST
+from massbench.physics.chart import stability_offset
+from massbench.physics.masses import LIGHTEST, Masses
 from massbench.physics.nuclides import element_symbol, nuclide_name
 from massbench.physics.observables import DIFFERENCES
 from massbench.physics.shells import MAGIC_NUMBERS
-from massbench.predictions.predictor import MassPredictor
 from massbench.predictions.ranges import DRAWS, Range, central_range
+from massbench.predictions.trained import TrainedModel
 from massbench.running.cache import Arrays
 
 TEMPERATURES = (0.1, 10.0)
@@ -30,6 +31,7 @@ POPULATED = 0.1
 """An isotope with this share of its element counts as lying on the path."""
 
 _GK_PER_DECADE = 5.04  # 1 MeV / (k ln 10), in GK
+_INWARDS = 8  # draws reach at least so many isotopes inside the peak
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,12 @@ class Conditions:
         """Decimal logarithms of the abundances of one element's isotopes, but for a constant."""
         return (binding_energy - n * self.separation_energy) * _GK_PER_DECADE / self.temperature
 
+    def shares(self, n: Ints, binding_energy: Floats) -> Floats:
+        """Each isotope's share of its element."""
+        logarithms = self.log_abundances(n, binding_energy)
+        abundances = 10 ** (logarithms - logarithms.max())
+        return np.asarray(abundances / abundances.sum())
+
     def peaks(self, n: Ints, binding_energy: Floats) -> Floats:
         """N of the most abundant isotope for each row of energies; ±inf at an end or a gap."""
         peak = n[self.log_abundances(n, binding_energy).argmax(axis=1)]
@@ -69,81 +77,86 @@ class Conditions:
         return np.select([~outer, ~inner], [np.inf, -np.inf], peak)
 
 
+@dataclass(frozen=True)
+class _Element:
+    """An element's isotopes with their binding energies, and N of the most abundant."""
+
+    z: int
+    n: Ints
+    binding_energy: Floats
+    peak: int
+
+
+def path_nuclides(
+    predictor: TrainedModel, conditions: Conditions, elements: Sequence[int] | None = None
+) -> tuple[Ints, Ints]:
+    """Z and N of each element's most abundant isotope, where the table reaches it."""
+    z, n = np.array([(e.z, e.peak) for e in _on_path(predictor, conditions, elements)]).T
+    return z, n
+
+
 def equilibrium_path(
-    predictor: MassPredictor, conditions: Conditions, elements: Sequence[int] | None = None
+    predictor: TrainedModel, conditions: Conditions, elements: Sequence[int] | None = None
 ) -> pd.DataFrame:
-    """Each element's most abundant isotope, where the table reaches it, in the order of Z."""
-    surface = predictor.surface
-    z, n = predictor.own_surface.extent()
-    elements = sorted(set(z[z >= LIGHTEST].tolist() if elements is None else elements))
-    wanted = np.isin(z, elements)
-    z, n = z[wanted], n[wanted]
-    energy = surface.binding_energy(z, n)
-
-    rows, chains = [], []
-    for element in elements:
-        isotopes = np.flatnonzero((z == element) & np.isfinite(energy))
-        isotopes = isotopes[np.argsort(n[isotopes])]
-        if not len(isotopes):
-            continue
-        (peak,) = conditions.peaks(n[isotopes], energy[None, isotopes])
-        if np.isfinite(peak):
-            chains.append((isotopes, peak))
-            rows.append(_row(element, n[isotopes], energy[isotopes], conditions))
-    if not rows:
-        raise InputError(f"{predictor.name} does not reach the path at {conditions}")
-
-    def spread(isotopes: Ints, peak: float) -> Range:
-        draws = surface.draws(z[isotopes], n[isotopes], DRAWS, predictor.seed)
-        return central_range(conditions.peaks(n[isotopes], draws), peak)
+    """A row for each of those, with its range over joint draws of the masses."""
+    on_path = _on_path(predictor, conditions, elements)
+    z, n = np.array([(element.z, element.peak) for element in on_path]).T
 
     def uncertainties() -> Arrays:
-        known = surface.correlated or predictor.evaluation
-        return {"ranges": np.array([astuple(spread(*c) if known else Range()) for c in chains])}
+        return {"ranges": np.array([astuple(_range(predictor, conditions, e)) for e in on_path])}
 
-    ranges = predictor.recall(uncertainties, "r-process path", conditions, elements)["ranges"]
-    return _frame(predictor, rows, *ranges.T)
-
-
-@dataclass(frozen=True)
-class _Peak:
-    z: int
-    n: int
-    share: float
-    populated: str
-
-
-def _row(z: int, n: Ints, binding_energy: Floats, conditions: Conditions) -> _Peak:
-    logarithms = conditions.log_abundances(n, binding_energy)
-    shares = 10 ** (logarithms - logarithms.max())
-    shares /= shares.sum()
-    populated = [nuclide_name(z, isotope) for isotope in n[shares >= POPULATED].tolist()]
-    return _Peak(z, int(n[shares.argmax()]), shares.max(), " ".join(populated))
-
-
-def _frame(
-    predictor: MassPredictor, peaks: Sequence[_Peak], low: Floats, high: Floats, chance: Floats
-) -> pd.DataFrame:
-    z, n = np.array([(peak.z, peak.n) for peak in peaks]).T
+    ranges = predictor.recall(uncertainties, "r-process path", conditions, z.tolist())["ranges"]
+    shares = [conditions.shares(element.n, element.binding_energy) for element in on_path]
     s2n, sigma = predictor.surface.observe(DIFFERENCES["s2n"], z, n)
     return pd.DataFrame(
         {
             "Z": z,
             "N": n,
-            "N_low": pd.Series(low).astype("Int64"),
-            "N_high": pd.Series(high).astype("Int64"),
+            "N_low": pd.Series(ranges[:, 0]).astype("Int64"),
+            "N_high": pd.Series(ranges[:, 1]).astype("Int64"),
             "A": z + n,
-            "element": [element_symbol(peak.z) for peak in peaks],
-            "nuclide": [nuclide_name(peak.z, peak.n) for peak in peaks],
-            "p_peak": chance,
-            "share": [peak.share for peak in peaks],
-            "populated": [peak.populated for peak in peaks],
+            "element": [element_symbol(element.z) for element in on_path],
+            "nuclide": [nuclide_name(element.z, element.peak) for element in on_path],
+            "p_peak": ranges[:, 2],
+            "share": [share.max() for share in shares],
+            "populated": [
+                " ".join(nuclide_name(element.z, k) for k in element.n[share >= POPULATED].tolist())
+                for element, share in zip(on_path, shares, strict=True)
+            ],
             "waiting_point": np.isin(n, MAGIC_NUMBERS),
             "s2n": s2n,
             "s2n_sigma": sigma,
             "measured": predictor.measurements.masses.without_estimates().holds(z, n),
         }
     )
+
+
+def _on_path(
+    predictor: TrainedModel, conditions: Conditions, elements: Sequence[int] | None
+) -> list[_Element]:
+    z, n = predictor.surface.extent()
+    wanted = z >= LIGHTEST if elements is None else np.isin(z, elements)
+    chart = Masses(z[wanted], n[wanted], predictor.surface.binding_energy(z[wanted], n[wanted]))
+    found = []
+    for element in np.unique(chart.z).tolist():
+        n, energy = chart.n[chart.z == element], chart.binding_energy[chart.z == element]
+        (peak,) = conditions.peaks(n, energy[None])
+        if np.isfinite(peak):
+            found.append(_Element(element, n, energy, int(peak)))
+    if not found:
+        raise InputError(f"{predictor.name} does not reach the path at {conditions}")
+    return found
+
+
+def _range(predictor: TrainedModel, conditions: Conditions, element: _Element) -> Range:
+    if not predictor.can_draw:
+        return Range()
+    # Leaving out the proton-rich isotopes saves time. It seldom depends on the conditions, so one
+    # cached covariance matrix serves them all.
+    z = np.full(len(element.n), element.z)
+    rivals = (stability_offset(z, element.n) > -1) | (element.n >= element.peak - _INWARDS)
+    draws = predictor.surface.draws(z[rivals], element.n[rivals], DRAWS, predictor.seed)
+    return central_range(conditions.peaks(element.n[rivals], draws), element.peak)
 
 
 def _require(name: str, value: float, limits: tuple[float, float], unit: str) -> None:

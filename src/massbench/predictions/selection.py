@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Integral
@@ -109,7 +109,7 @@ def as_nuclides(nuclides: Nuclides | Chain) -> tuple[Ints, Ints]:
 
 
 def _pair(item: Any) -> tuple[int, int]:
-    z, n = item if isinstance(item, Sized) and len(item) == 2 else (0, 0)
+    z, n = item if isinstance(item, Collection) and len(item) == 2 else (0, 0)
     if z not in range(MAX_Z + 1) or n not in range(MAX_N + 1) or not (z or n):
         raise InputError(f"{item!r} is no nuclide: give a name such as '132Sn', or (Z, N)")
     return z, n

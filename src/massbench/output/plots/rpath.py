@@ -1,5 +1,7 @@
 """The r-process path on the chart of nuclides."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -37,15 +39,15 @@ def plot_rpath(path: pd.DataFrame, *, ax: Ax = None) -> Figure:
     chart = NuclideChart([reach], edition.masses.without_estimates(), edition.label, ax)
     axes, waiting = chart.axes[0], path["waiting_point"].to_numpy()
 
-    legend = {}
+    legend: dict[str, Any] = {}
     if (known := np.isfinite(low) | np.isfinite(high)).any():
         # An end beyond the table runs to the edge of the chart.
         left = np.nan_to_num(low[known], nan=0) - 0.5
         right = np.nan_to_num(high[known], nan=axes.get_xlim()[1]) + 0.5
         legend["95% of samples"] = axes.barh(
-            z[known], right - left, 1, left, color=COLOURS[-1], alpha=0.5, linewidth=0
+            z[known], right - left, 1, left, color=COLOURS[0], alpha=0.25, linewidth=0
         )
-    marker = {"linestyle": "none", "marker": "s", "markeredgewidth": 0}
+    marker: dict[str, Any] = {"linestyle": "none", "marker": "s", "markeredgewidth": 0}
     (legend["most abundant isotope"],) = axes.plot(n, z, color=COLOURS[0], markersize=2.2, **marker)
     if waiting.any():
         (legend["waiting point"],) = axes.plot(
