@@ -1,5 +1,7 @@
 """`random`: repeated random splits into training and test nuclei, and a learning curve."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import massbench
@@ -14,8 +16,8 @@ def pose(
 ) -> Trial:
     """Hold out the share `test` of the measured nuclei, drawn afresh for each repeat."""
     dataset = massbench.load_dataset(data or settings.data)
-    folds = _splits(dataset, test, repeats)
-    shares = CURVE_SHARES if curve else ()
+    folds = _splits(dataset, 1 - test, test, repeats)
+    shares = [share for share in CURVE_SHARES if curve and share + test <= 1]
     return Trial(
         heading=f"{repeats} random splits of {dataset.label}: trained on {len(folds[0].train)} "
         f"nuclei, tested on the other {len(folds[0].test)}",
@@ -27,18 +29,24 @@ def pose(
         in_sample=True,
         by_element=True,
         repeated=True,
-        curve={s: _splits(dataset, 1 - s, min(repeats, CURVE_REPEATS)) for s in shares},
+        curve={s: _splits(dataset, s, test, min(repeats, CURVE_REPEATS)) for s in shares},
     )
 
 
-def _splits(dataset: Dataset, test: float, repeats: int) -> tuple[Split, ...]:
-    """A repeat has one order of the nuclei, so that its smaller training sets lie in its larger."""
+def _splits(dataset: Dataset, train: float, test: float, repeats: int) -> tuple[Split, ...]:
+    """Each repeat tests the same nuclei whatever the training share, so that only that varies."""
     measured = dataset.masses.measured()
-    size = round(test * len(measured))
-    if not 0 < size < len(measured):
-        raise InputError(f"random: {dataset.label} has too few nuclei to hold out {test:.0%}")
+    tested, unused = (round(share * len(measured)) for share in (test, 1 - train))
+    if tested == 0 or unused == len(measured):
+        raise InputError(f"random: {dataset.label} has too few nuclei to split")
     orders = (np.random.default_rng(seed).permutation(len(measured)) for seed in range(repeats))
-    return tuple(massbench.hold_out(dataset, measured.where(order < size)) for order in orders)
+    return tuple(
+        replace(
+            massbench.hold_out(dataset, measured.where(order < max(unused, tested))),
+            test=measured.where(order < tested),
+        )
+        for order in orders
+    )
 
 
 @massbench.hookimpl

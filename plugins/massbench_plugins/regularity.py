@@ -55,7 +55,7 @@ FAULTS: dict[str, tuple[str, str, Share]] = {
 
 
 def pose(settings: Settings, reach: int = 20, data: str = "") -> massbench.Trial:
-    """Score the nuclides up to `reach` neutrons past the heaviest measured isotope of each element."""
+    """Score the nuclides up to `reach` neutrons past each element's heaviest measured isotope."""
     dataset = massbench.load_dataset(data or settings.data)
     measured = dataset.masses.measured()
     inside = measured.where((measured.z >= LOWEST_Z) & (measured.z <= HIGHEST_Z))

@@ -42,6 +42,7 @@ def test_a_refitted_formula_learns_from_more_nuclei():
     curve = row("random:repeats=3", "bw2").learning_curve
     assert [point["n_train"] for point in curve] == [246, 491, 983, 1474, 1966]
     assert curve[0]["rms"] > curve[-1]["rms"]
+    assert len({point["rms"] for point in row("random:repeats=3").learning_curve}) == 1
 
 
 @pytest.mark.parametrize("side", ["both", "neutron", "proton"])
@@ -91,10 +92,10 @@ def surface(extra):
         (lambda z, n: 2.0 * (n % 2), {"inverted_staggering": 1}),
         (lambda z, n: -0.001 * (z + n) ** 2, {"s2n_crossings": 1}),
         (lambda z, n: 1.0 * (n % 4 < 2), {"s2n_rises": 0.5}),
-        (lambda z, n: 0.1 * (z % 2) * (n % 2), {"rms_test": 0.1 * np.sqrt(2)}),
+        (lambda z, n: 1e-6 * (n - z) ** 3, {"rms_test": 12e-6}),
     ],
 )
 def test_each_irregularity_shows_in_its_own_score(extra, expected):
     found = row("regularity", surface(extra))
     scores = dict.fromkeys(["rms_test", *regularity.FAULTS], 0) | expected
-    assert found[list(scores)].to_dict() == pytest.approx(scores, abs=1e-6)
+    assert found[list(scores)].to_dict() == pytest.approx(scores, abs=1e-9)
