@@ -60,7 +60,9 @@ Learners = Annotated[
 Benchmarks = Annotated[
     list[str] | None,
     typer.Option(
-        "--benchmark", metavar="NAME", help="rms, distance or cv. Default: the first two."
+        "--benchmark",
+        metavar="NAME[:key=value,...]",
+        help="rms and distance (the default), cv, random, rim, alpha, regularity or a plugin's.",
     ),
 ]
 SplitName = Annotated[
