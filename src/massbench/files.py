@@ -92,21 +92,14 @@ def reserve(out: str | Path, force: bool, suffixes: Sequence[str] = ()) -> Outpu
     A file must end in one of `suffixes`, if there are any; a stream may have any name.
     """
     path, run = Path(out).expanduser(), _current.get(_Run())
-    try:
-        mode = path.stat().st_mode
-    except FileNotFoundError:
-        mode = 0
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    if _descriptor(path) or (mode and not stat.S_ISREG(mode) and not stat.S_ISDIR(mode)):
+    if _is_stream(path):
         return Output(path, is_stream=True)
-    if stat.S_ISDIR(mode):
+    if (real := path.resolve()).is_dir():
         raise InputError(f"{path} is a folder: name a file")
     if suffixes and path.suffix.lower() not in suffixes:
         example = f"{path.stem}{suffixes[0]}"
         raise InputError(f"{path} must end in {' or '.join(suffixes)}, as in {example}")
 
-    real = path.resolve()
     identity = _regular_file(real) or real
     if identity in run.inputs:
         raise _is_input(path)
@@ -114,7 +107,7 @@ def reserve(out: str | Path, force: bool, suffixes: Sequence[str] = ()) -> Outpu
     taken = identity in run.outputs or identity == _printed_file()
     if taken or real in run.folders or new_folders & run.outputs.keys():
         raise InputError(f"{path} is needed for two outputs: give each a name of its own")
-    if mode and not force:
+    if real.exists() and not force:
         raise InputError(f"{path} exists: choose another name, or add --force to overwrite it")
     folder = next(parent for parent in real.parents if parent.exists())
     if not os.access(folder, os.W_OK):
@@ -152,6 +145,16 @@ def require_free(path: Path, force: bool) -> None:
         raise InputError(f"{path} is a folder: name a file")
     if path.exists() and not force:
         raise InputError(f"{path} exists: choose another name, or add --force to overwrite it")
+
+
+def _is_stream(path: Path) -> bool:
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = stat.S_IFREG
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return bool(_descriptor(path)) or not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
 
 
 def _is_input(path: Path) -> InputError:

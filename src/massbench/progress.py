@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 
 log = logging.getLogger("massbench")
 
@@ -28,11 +28,6 @@ def plugin_code(name: str) -> Iterator[None]:
 def _tell_watchers() -> None:
     for watcher in plugin_watchers:
         watcher(_at_work[-1])
-
-
-def plugin_output() -> AbstractContextManager[object]:
-    """Keep what other people's code prints out of the results."""
-    return redirect_stdout(sys.stderr)
 
 
 @contextmanager

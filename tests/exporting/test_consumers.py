@@ -15,7 +15,7 @@ def test_wnutils_reads_the_xml_and_finds_it_valid(webnucleo, tmp_path, shaky):
 
     massbench.export("webnucleo", webnucleo, tmp_path / "new.xml", shaky)
     xml = wnutils.xml.Xml(str(tmp_path / "new.xml"))
-    xml.validate()
+    wnutils.xml.validate(str(tmp_path / "new.xml"))
     read = {
         name: (row["mass excess"], row["source"]) for name, row in xml.get_nuclide_data().items()
     }

@@ -21,7 +21,7 @@ def computed(caplog, monkeypatch):
         caplog.clear()
         board = massbench.compare(models, learners, "rms", jobs=1, **options)
         counts = [int(m.split()[1]) for m in caplog.messages if m.startswith("computing")]
-        return board, counts[0] if counts else 0
+        return board, sum(counts)
 
     return run
 
@@ -31,6 +31,20 @@ def test_cached_and_fresh_results_are_identical(computed):
     (fresh, cold), (cached, warm) = computed(learners=learners), computed(learners=learners)
     assert (cold, warm, computed(learners=learners, cache=False)[1]) == (4, 0, 4)
     pd.testing.assert_frame_equal(fresh, cached, check_exact=True)
+
+
+def test_arrays_come_back_as_they_went_in():
+    arrays = {
+        "flag": np.array(True),
+        "strided": np.arange(12.0).reshape(3, 4).T,
+        "none": np.empty((0, 2), np.int64),
+        "text": np.array(["¹³²Sn\n", ""]),
+    }
+    cache.store("key", arrays)
+    loaded = cache.load("key")
+    assert list(loaded) == list(arrays)
+    for name, array in arrays.items():
+        np.testing.assert_array_equal(loaded[name], array, strict=True)
 
 
 def test_each_input_is_in_the_key(computed, monkeypatch):
@@ -67,10 +81,10 @@ def test_other_peoples_code_is_cached_only_by_its_own_fingerprint(computed):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_damaged_entry_is_recomputed(computed, seed):
     good, _ = computed("bw2")
-    ((_, size, path),) = cache.entries()
-    content, where = bytearray(path.read_bytes()), np.random.default_rng(seed).integers(size)
-    content[where] ^= 1
-    path.write_bytes(content[:where] if seed % 2 else content)
+    for _, size, path in cache.entries():
+        content, where = bytearray(path.read_bytes()), np.random.default_rng(seed).integers(size)
+        content[where] ^= 1
+        path.write_bytes(content[:where] if seed % 2 else content)
     board, count = computed("bw2")
     assert count == 1
     pd.testing.assert_frame_equal(board, good)
@@ -103,9 +117,10 @@ def test_an_interrupt_loses_only_the_row_under_way(computed):
 
 def test_the_size_is_bounded_and_clearing_spares_downloads(computed, monkeypatch, fresh_cache, cli):
     computed("ws-rbf")
-    monkeypatch.setattr(cache, "SIZE_LIMIT", cache.entries()[0][1] * 2)
+    limit = sum(size for _, size, _ in cache.entries())
+    monkeypatch.setattr(cache, "SIZE_LIMIT", limit)
     computed(["dz28", "hfb26", "frdm95"])
-    assert massbench.cache_info().results[0] == 2
+    assert 0 < massbench.cache_info().megabytes[0] <= limit / 1e6
     (fresh_cache / "tables").mkdir()
     (fresh_cache / "tables" / "kept").touch()
     assert cli("cache --clear").status == 0

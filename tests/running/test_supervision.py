@@ -120,4 +120,4 @@ def test_dev_stdout_is_the_real_one_and_is_utf8_in_any_locale(start, tmp_path):
         finish(start("export pynucastro --model dz28 --out /dev/stdout", log, **ascii_only))
     assert (tmp_path / "log").read_text().startswith("earlier\n# Atomic mass excesses")
     (tmp_path / "named.py").write_text(PLUGIN.replace("fit.__name__", "fit.__name__ + chr(945)"))
-    assert "chattyα" in finish(start("list learners --plugin named.py", **ascii_only))[1]
+    assert "chattyα" in finish(start("list --plugin named.py", **ascii_only))[1]

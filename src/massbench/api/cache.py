@@ -6,7 +6,14 @@ from massbench.running import cache
 
 
 def cache_info() -> pd.DataFrame:
-    """One row: the results' `folder`, their number and size, and the bound on that size."""
+    """Say where the cached results are, and how much room they take.
+
+    Returns
+    -------
+    DataFrame
+        One row: the `folder`, the number of `results`, their `megabytes`, and the `limit` in
+        megabytes, past which the least recently used are deleted.
+    """
     sizes = [size for _, size, _ in cache.entries()]
     row = {
         "folder": str(cache.results_folder()),

@@ -13,7 +13,21 @@ from massbench.errors import InputError
 
 
 def new(kind: str, name: str, parent: str | Path = ".") -> Path:
-    """Write the project of a `model` or `learner` into the new folder `parent/name`."""
+    """Start a plugin package, with a working example and its tests.
+
+    Parameters
+    ----------
+    kind : {"model", "learner"}
+    name : str
+        Its name, and that of the new folder.
+    parent : str or Path, default "."
+        Where to make that folder.
+
+    Returns
+    -------
+    Path
+        The new folder.
+    """
     kind = find("kind", kind, {"model": "model", "learner": "learner"})
     if not re.fullmatch(r"[A-Za-z]([A-Za-z0-9_-]*[A-Za-z0-9])?", name):
         nearest = re.sub(r"[^A-Za-z0-9_]+", "-", name).lstrip("-_0123456789").rstrip("-_")

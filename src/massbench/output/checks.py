@@ -9,7 +9,20 @@ from massbench.output.text import check_format, format_frame, printable
 
 
 def format_checks(findings: pd.DataFrame, format: str = "table", *, width: int = 100) -> str:
-    """What `massbench.check` gives, in any of the five formats."""
+    """Write the result of `check` as its command prints it.
+
+    Parameters
+    ----------
+    findings : DataFrame
+        What `check` gives.
+    format : {"table", "markdown", "latex", "csv", "json"}
+    width : int
+        The columns to fill.
+
+    Returns
+    -------
+    str
+    """
     if check_format(format) != "table":
         return format_frame(findings, format)
     lines = []

@@ -1,10 +1,10 @@
 """What a task leaves in place of a result."""
 
+from dataclasses import dataclass
 
-class Failure(str):
-    """Why a task gave no result."""
 
-    @property
-    def cause(self) -> str:
-        """One line for the user."""
-        return str(self)
+@dataclass(frozen=True)
+class Failure:
+    """Why a task gave no result, in one line for the user."""
+
+    cause: str

@@ -119,9 +119,3 @@ def _prepare(parent: int) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # on Ctrl-C the parent stops it
     if os.name == "posix":  # on Windows a launcher may stand between the two
         threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-from massbench.running.cache import Arrays  # noqa: E402
-from massbench.running.tasks import plugin_conditions as plugin_conditions  # noqa: E402
-
-Result = Arrays | Failure
