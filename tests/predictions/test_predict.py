@@ -155,6 +155,22 @@ def test_the_errors_of_measurements_add_in_quadrature():
     assert pd.isna(tin.measured_d2n[2])
 
 
+def test_a_measured_difference_between_estimated_masses_keeps_its_own_error():
+    edition, model = massbench.predict("294Og", ["ame2020", "dz28"]).itertuples()
+    assert edition.estimated
+    assert "qalpha" not in str(edition.estimated_differences)
+    assert [edition.qalpha, edition.qalpha_sigma] == pytest.approx([11.87, 0.03], abs=0.005)
+    assert [model.measured_qalpha, model.measured_qalpha_sigma] == pytest.approx(
+        [11.87, 0.03], abs=0.005
+    )
+    assert pd.isna(model.measured_mass_excess)
+
+
+def test_an_observable_with_no_value_is_named(cli):
+    assert "mde has no value" in cli("predict 132Sn --model dz28 --observable mde").err
+    assert cli("predict 132Sn --model dz28 --observable mass_excess").status == 0
+
+
 def test_a_table_with_error_bars_alone_gives_none_for_differences():
     rows = massbench.predict(chain="Sn", models="dz28")[["Z", "N", "mass_excess"]]
     tin = massbench.predict("140Sn", massbench.table(rows.assign(error=0.5), sigma="error")).iloc[0]
@@ -179,7 +195,7 @@ def test_a_plugin_adds_an_observable_in_one_file(cli):
     )
     asked = "--plugin four.py --observable s4n --model ame2020"
     assert "S4n  25.470(18)" in re.sub(" +", "  ", cli(f"predict 132Sn {asked}").out)
-    assert "measured S4n" in cli(f"predict --chain Sn {asked}").out
+    assert "$\\mathrm{s4n}$" in cli(f"predict --chain Sn {asked} --format latex").out
 
 
 @pytest.mark.parametrize("name", ["sigma", "distance", "sn_sigma", "binding_energy", "source", "Z"])

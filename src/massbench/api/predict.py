@@ -24,6 +24,8 @@ from massbench.predictions.predictor import Observables
 from massbench.predictions.selection import Chain, Nuclides, as_nuclides
 from massbench.progress import log
 
+_ALWAYS_GIVEN = ("mass_excess", "binding_energy")
+
 
 def predict(
     nuclides: Nuclides | None = None,
@@ -73,7 +75,7 @@ def predict(
     asked = _asked(nuclides, chain, file)
     predictors = fit_each([*as_list(models), *as_list(model)], **options)
     predictors = [predictor.best() for predictor in predictors] if best else predictors
-    wanted = predictors[0].choose(observables)
+    wanted = predictors[0].choose([o for o in as_list(observables) if o not in _ALWAYS_GIVEN])
     # One set of measurements stands beside all rows. An edition on its own is that set.
     alone = len(predictors) == 1 and options.get("data") is None
     beside = predictors[0].measurements if alone else predictors[0].data
@@ -92,10 +94,12 @@ def predict(
     else:
         result = result.sort_values(["Z", "N"], kind="stable")
     note_newer_edition(predictors, options, (result["Z"].to_numpy(), result["N"].to_numpy()))
+    for name in (o.name for o in wanted if not problems and result[o.name].isna().all()):
+        log.warning("%s has no value here: it is undefined, or a mass for it is missing", name)
     for problem in problems:
         log.error("%s", problem)
     own = {"data": beside.label, "best": any(p.prefers_measured for p in predictors)}
-    own |= {"observables": {observable.name: observable.label for observable in wanted}}
+    own |= {"observables": {o.name: {"label": o.label, "latex": o.latex} for o in wanted}}
     run = fit_record(predictors) | own | {"problems": problems}
     return with_run(result.reset_index(drop=True), run)
 

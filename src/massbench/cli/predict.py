@@ -8,7 +8,7 @@ import typer
 import massbench
 from massbench.cli import shared
 from massbench.errors import InputError
-from massbench.files import require_free, reserve, write_atomically
+from massbench.files import reserve
 
 Seed = Annotated[int, typer.Option(help="For samples, and for a learner with random parts.")]
 Nuclides = Annotated[list[str] | None, typer.Argument(help="Such as 132Sn or ni78.")]
@@ -146,36 +146,3 @@ def rpath(
     if save:
         save(massbench.plot_rpath(path))
     shared.show(massbench.format_rpath(path, format, width=shared.terminal_width()))
-
-
-def export(
-    code: Annotated[str, typer.Argument(help="talys or winvn.")],
-    original: Annotated[Path, typer.Argument(help="Your TALYS mass folder, or your winvn file.")],
-    out: Annotated[Path, typer.Option(help="Where the patched copy goes.")],
-    model: shared.OneModel = None,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    model_only: Annotated[
-        bool, typer.Option("--model-only", help="Write the model's masses where measured too.")
-    ] = False,
-    seams: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Write the step at every seam.")
-    ] = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
-    force: shared.Force = False,
-) -> None:
-    """Write a copy of a code's mass files with new masses in it."""
-    if seams:
-        if seams.suffix != ".csv" or seams.resolve() in (original.resolve(), out.resolve()):
-            raise InputError(f"--seams needs a .csv file of its own, not {seams}")
-        require_free(seams, force)
-    options = shared.source_options(learner, data, table, plugin, seed, no_cache)
-    done = massbench.export(
-        code, original, out, model, measured=not model_only, force=force, **options
-    )
-    if seams:
-        write_atomically(seams, f"{massbench.format_frame(done.seams, 'csv')}\n".encode())
-    shared.show(massbench.format_export(done.nuclides, done.seams, shared.terminal_width()))

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from massbench.output.record import run_of
-from massbench.output.text import check_format, format_frame, grid, number, prose, records
+from massbench.output.text import Latex, check_format, format_frame, grid, number, prose, records
 from massbench.physics.observables import DIFFERENCES, OBSERVABLES
+from massbench.scoring.board import pair_name
 
 MOST_CARDS = 3
 
@@ -43,7 +43,7 @@ def format_predictions(frame: pd.DataFrame, format: str = "table", *, width: int
     rows = records(frame[frame["binding_energy"].notna()])
     if not rows:
         return ""
-    (labels, asked), best = _observables(frame), bool(run.get("best"))
+    (labels, asked), best = _observables(frame, format), bool(run.get("best"))
     nuclides = list(dict.fromkeys(row["nuclide"] for row in rows))
     if len(nuclides) <= MOST_CARDS:
         groups = ([row for row in rows if row["nuclide"] == name] for name in nuclides)
@@ -58,25 +58,6 @@ def format_predictions(frame: pd.DataFrame, format: str = "table", *, width: int
     return "\n\n".join([*blocks, prose([" ".join(key)], format, width)])
 
 
-def format_export(nuclides: pd.DataFrame, seams: pd.DataFrame, width: int = 100) -> str:
-    """How many masses were replaced and left, and the steps between sources."""
-    count = nuclides["source"].value_counts().to_dict()
-    measured, model, left = (count.get(source, 0) for source in ("measured", "model", "original"))
-    text = f"Replaced {measured + model} masses ({measured} measured, {model} from the model); "
-    text += f"left {left} as they were."
-    rows = []
-    for (inner, outer), seam in seams.groupby(["source", "neighbour_source"]):
-        steps = seam["step"].abs().dropna()
-        figures = ["", "", ""]
-        if len(steps):
-            where = str(seam["nuclide"].loc[steps.index].iloc[int(steps.argmax())])
-            figures = [number(np.sqrt((steps**2).mean())), number(steps.max()), where]
-        rows.append([f"{inner} / {outer}", str(len(seam)), *figures])
-    headers = ["seam", "pairs", "rms step (MeV)", "largest", "at"]
-    table = grid(headers, rows, [False, True, True, True, False], "table") if rows else "No seams."
-    return f"{prose([text], 'table', width)}\n\n{table}"
-
-
 def with_error(value: float | None, sigma: float | None) -> str:
     """-76.547(2): three decimals, unless the error would have over two digits, or none."""
     if value is None or not sigma:
@@ -86,17 +67,23 @@ def with_error(value: float | None, sigma: float | None) -> str:
     return f"{number(value, digits)}({round(sigma * 10**digits)})"
 
 
-def _observables(frame: pd.DataFrame) -> tuple[dict[str, str], list[str]]:
+def _observables(frame: pd.DataFrame, format: str) -> tuple[dict[str, str], list[str]]:
     """The label of each observable in the frame, and the names of those that were asked for."""
     asked = run_of(frame).get("observables", {})
-    known = {name: observable.label for name, observable in OBSERVABLES.items()} | asked
+    known = {name: vars(observable) for name, observable in OBSERVABLES.items()} | asked
+
+    def label(name: str) -> str:
+        if name not in known:
+            return name
+        return Latex(f"${known[name]['latex']}$") if format == "latex" else known[name]["label"]
+
     names = [name for name in frame if f"{name}_sigma" in frame and f"measured_{name}" in frame]
-    labels = {str(name): known.get(name, name) for name in names}
+    labels = {str(name): label(str(name)) for name in names}
     return labels, [name for name in labels if name in asked or name not in DIFFERENCES]
 
 
 def _name(row: _Row) -> str:
-    return str(row["model"] if row["learner"] == "none" else f"{row['model']} + {row['learner']}")
+    return pair_name(row["model"], row["learner"])
 
 
 def _cell(row: _Row, name: str) -> str:
@@ -148,7 +135,7 @@ def _listing(
     others = [] if best or asked else [("measured", measured("mass_excess"))]
     for name in asked:
         kept += [(labels[name], cells(name))]
-        kept += [] if best else [(f"measured {labels[name]}", measured(name))]
+        kept += [] if best else [("measured", measured(name))]
     others += [("distance", [number(row["distance"], 0) for row in rows])]
     others += [(labels[name], cells(name)) for name in _LISTED if name not in asked]
     others += [("P(bound)", [number(row["p_bound"], 2) for row in rows])]

@@ -13,11 +13,12 @@ from massbench.errors import InputError, require_within
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.chart import isotopic_distance
 from massbench.physics.energies import to_mass_excess
-from massbench.physics.masses import Masses, in_range
+from massbench.physics.masses import in_range
 from massbench.physics.observables import DIFFERENCES, Observable
 from massbench.predictions.algebra import distinct, side_by_side
 from massbench.predictions.binding import SIDES, both_positive
 from massbench.predictions.columns import mass_columns, nuclide_columns
+from massbench.predictions.measured import directly_measured, measured_observable
 from massbench.predictions.surface import BINDING_ENERGY, MassSurface
 from massbench.predictions.trained import TrainedModel
 
@@ -42,19 +43,25 @@ def prediction_frame(
     """A row for each nuclide, with the measurements of `beside`, or else the predictor's."""
     z, n, rows = distinct(z, n)
     wanted = _with_differences(observables)
-    measured = (beside or predictor.measurements).masses.without_estimates()
+    beside = beside or predictor.measurements
     values = _predicted(predictor, z, n, wanted)
     chances = {side: values.pop(side) for side in SIDES}
     own = mass_columns(z, n, values.pop("binding_energy"), values.pop("binding_energy_sigma"))
+    distance = isotopic_distance(z, n, beside.masses.without_estimates())
     about = {
         "model": predictor.model.name,
         "learner": predictor.learner.name,
-        "distance": pd.Series(isotopic_distance(z, n, measured)).astype("Int64"),
+        "distance": pd.Series(distance).astype("Int64"),
         **chances,
         "p_bound": np.prod(list(chances.values()), axis=0),
     }
-    flags = _origins(predictor, z, n, wanted, values)
-    columns = [own, values, about, _measured(measured, z, n, wanted), flags]
+    columns = [
+        own,
+        values,
+        about,
+        _measured(beside, z, n, wanted),
+        _origins(predictor, z, n, wanted),
+    ]
     names = pd.Index([name for part in columns for name in part])
     for name in names[names.duplicated()]:
         raise _taken(name)
@@ -94,7 +101,7 @@ def sample_frame(surface: MassSurface, z: Ints, n: Ints, count: int, seed: int) 
 
 def _with_differences(observables: Sequence[Observable]) -> list[Observable]:
     wanted = dict(DIFFERENCES)
-    for observable in observables:
+    for observable in (o for o in observables if o is not BINDING_ENERGY):
         if observable.name in (BINDING_ENERGY.name, *SIDES) or observable.name.endswith("_sigma"):
             raise _taken(observable.name)
         if wanted.setdefault(observable.name, observable) != observable:
@@ -118,6 +125,12 @@ def _predicted(
         part = _observed(surface, z[rows & held], n[rows & held], [BINDING_ENERGY, *observables])
         for name, values in part.items():
             columns.setdefault(name, np.full(len(z), np.nan))[rows & held] = values
+    # Two estimated masses may share one error, and leave a measured difference far more precise.
+    for observable in observables if predictor.evaluation else ():
+        direct = directly_measured(predictor.measurements.differences, observable, z, n)
+        known = held & np.isfinite(direct[0])
+        for suffix, values in zip(("", "_sigma"), direct, strict=True):
+            columns[observable.name + suffix][known] = values[known]
     return columns
 
 
@@ -142,41 +155,37 @@ def _observed(
 
 
 def _measured(
-    measured: Masses, z: Ints, n: Ints, observables: Sequence[Observable]
+    data: Dataset, z: Ints, n: Ints, observables: Sequence[Observable]
 ) -> dict[str, Floats]:
-    columns = {
-        "measured_binding_energy": measured.at(z, n),
-        "measured_mass_excess": to_mass_excess(z, n, measured.at(z, n)),
-        "measured_sigma": measured.sigma_at(z, n),
-    }
-    columns |= {f"measured_{o.name}": o.of(measured.at, z, n) for o in observables}
-    return columns | {
-        f"measured_{o.name}_sigma": o.measured_sigma(measured, z, n) for o in observables
+    masses = data.masses.without_estimates()
+    found = {o.name: measured_observable(data, o, z, n) for o in observables}
+    return {
+        "measured_binding_energy": masses.at(z, n),
+        "measured_mass_excess": to_mass_excess(z, n, masses.at(z, n)),
+        "measured_sigma": masses.sigma_at(z, n),
+        **{f"measured_{name}": value for name, (value, _) in found.items()},
+        **{f"measured_{name}_sigma": sigma for name, (_, sigma) in found.items()},
     }
 
 
 def _origins(
-    predictor: TrainedModel,
-    z: Ints,
-    n: Ints,
-    observables: Sequence[Observable],
-    values: dict[str, Floats],
+    predictor: TrainedModel, z: Ints, n: Ints, observables: Sequence[Observable]
 ) -> dict[str, Any]:
     """What each row rests on. Only an edition's own values can rest on its estimates."""
-    known, surface = predictor.measurements.masses, predictor.own_surface
-    estimates = known.where(known.estimated & (predictor.evaluation is not None))
-    touched = {
-        o.name: o.touches(estimates, z, n) & np.isfinite(values[o.name]) for o in observables
-    }
+    data, surface = predictor.measurements, predictor.own_surface
+    estimates = data.masses.where(data.masses.estimated & (predictor.evaluation is not None))
+    names = np.full(len(z), "", object)
+    for observable in observables if len(estimates) else ():
+        unmeasured = np.isnan(measured_observable(data, observable, z, n)[0])
+        names[unmeasured & np.isfinite(observable.of(data.masses.at, z, n))] += (
+            f" {observable.name}"
+        )
     source = np.full(len(z), None, object)
     source[np.isfinite(surface.binding_energy(z, n))] = Origin.PREDICTED.value
     source[surface.is_measured(z, n)] = Origin.MEASURED.value
     source[estimates.holds(z, n)] = Origin.ESTIMATED.value
     return {
         "estimated": estimates.holds(z, n),
-        "estimated_differences": [
-            " ".join(name for name, flag in zip(touched, flags, strict=True) if flag) or None
-            for flags in np.column_stack(list(touched.values())).tolist()
-        ],
+        "estimated_differences": [text.strip() or None for text in names],
         "source": source,
     }

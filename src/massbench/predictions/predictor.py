@@ -82,7 +82,7 @@ class MassPredictor(TrainedModel):
         nuclides : str, (Z, N), a list of those, or DataFrame
             Those that it is for.
         observables : str, Observable or a list of those, optional
-            By default, the masses themselves.
+            By default, the masses themselves, which go by the name ``"binding_energy"``.
 
         Returns
         -------
@@ -145,7 +145,12 @@ class MassPredictor(TrainedModel):
         """The observables of these names, built in or from a plugin."""
         one = isinstance(observables, str) or not isinstance(observables, Iterable)
         specs: Any = [observables] if one else observables
-        return [choose_observable(self.registry or discover([]), spec) for spec in specs]
+        return [
+            BINDING_ENERGY
+            if spec == BINDING_ENERGY.name
+            else choose_observable(self.registry or discover([]), spec)
+            for spec in specs
+        ]
 
     def _held(self, nuclides: Nuclides | Chain | None) -> tuple[Ints, Ints]:
         z, n = self.select(nuclides)
