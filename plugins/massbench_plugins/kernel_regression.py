@@ -23,6 +23,8 @@ class Kernel(Protocol):
 
     def __call__(self, dz: Ints, dn: Ints) -> Floats: ...
 
+    def __hash__(self) -> int: ...
+
 
 @dataclass(frozen=True)
 class Equations:

@@ -22,7 +22,7 @@ class Mean:
     def predict(self, z: Ints, n: Ints) -> Floats:
         values = np.column_stack([table.at(z, n) for table in self.tables.values()])
         covered = massbench.in_range(z, n) & np.isfinite(values).any(axis=1)
-        return massbench.fill_where(covered, partial(np.nanmean, axis=1), values)
+        return massbench.fill_where(covered, lambda rows: np.nanmean(rows, axis=1), values)
 
     def nuclides(self) -> tuple[Ints, Ints]:
         chart = reduce(Masses.updated, self.tables.values())

@@ -13,6 +13,8 @@ from massbench.discovery.registry import BUILT_IN, Registry
 from massbench.models.interfaces import Component
 from massbench.models.parameters import defaults
 from massbench.predictions.columns import mass_columns
+from massbench.scoring.columns import STANDARD
+from massbench.scoring.metrics import Metric
 
 _COLUMNS = ["kind", "name", "provider", "state", "coverage", "family", "fitted_to", "reference"]
 _COLUMNS += ["note", "title", "parameters", "description"]
@@ -75,7 +77,8 @@ def _rows(registry: Registry) -> Iterator[dict[str, str]]:
         )
     for name, observable in registry.observables.items():
         yield row("observable", name, title=observable.label, description=observable.description)
-    for metric in (*registry.metrics.values(),):
+    built_in = [column for column in STANDARD.values() if isinstance(column, Metric)]
+    for metric in (*built_in, *registry.metrics.values()):
         yield row("metric", metric.name, title=metric.header, description=metric.help)
     for name, exporter in registry.exporters.items():
         yield row("exporter", name, description=exporter.description)

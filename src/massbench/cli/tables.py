@@ -12,7 +12,7 @@ from massbench.progress import log
 def listing(
     table: shared.Tables = None, plugin: shared.Plugins = None, format: shared.Format = "table"
 ) -> None:
-    """List the models, learners, benchmarks and AME editions."""
+    """List the models, learners, benchmarks, observables, metrics, exporters and editions."""
     items = massbench.listing(tables=table, plugins=plugin)
     text = massbench.format_listing(items, format, width=shared.terminal_width())
     shared.show(text, failed=bool((items["state"] == "failed").any()))
@@ -32,12 +32,13 @@ def fetch(
 
 def cite(
     names: Annotated[list[str] | None, typer.Argument(help="Default: all of them.")] = None,
+    table: shared.Tables = None,
     plugin: shared.Plugins = None,
 ) -> None:
-    """Print BibTeX for models and editions. For those of one run, give that run --bibtex."""
-    entries = massbench.citations(names, plugins=plugin)
+    """Print BibTeX for models, learners and editions. For a run's, give that run --bibtex."""
+    entries = massbench.citations(names, tables=table, plugins=plugin)
     if not entries:
-        log.warning("no BibTeX is held for that: see the references in massbench list")
+        log.warning("there is no paper to cite for that")
     shared.show(entries.rstrip())
 
 

@@ -21,7 +21,7 @@ def heading_of(result: pd.DataFrame) -> str:
     """What was fitted, and on how many nuclides it is shown."""
     run = run_of(result)
     fitted = f"{run['predictor']}, trained on {run['data']}: " if "predictor" in run else ""
-    return f"{fitted}contributions to the binding energies of {counted(len(result), 'nuclide')}"
+    return f"{fitted}contributions to B for {counted(len(result), 'nuclide')}"
 
 
 def format_contributions(result: pd.DataFrame, format: str = "table", *, width: int = 100) -> str:

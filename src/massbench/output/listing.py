@@ -1,5 +1,7 @@
 """The list of what is registered, for people to read."""
 
+import re
+
 import pandas as pd
 
 from massbench.discovery.registry import BUILT_IN
@@ -8,6 +10,7 @@ from massbench.output.text import check_format, format_frame, prose
 _COLUMNS = ["name", "provider", "state", "coverage", "family", "fitted_to"]
 _LONG = ["description", "reference", "parameters"]
 """Columns that move below their table, the last first, until it fits."""
+_MANY_MEMBERS = re.compile(r"((?:[\w-]+\+){6})[\w+-]+")
 _USUAL = {"provider": BUILT_IN, "state": "ready"}
 
 
@@ -46,4 +49,5 @@ def _kind(kind: str, rows: pd.DataFrame, width: int) -> tuple[str, str]:
             shown, below = shown.drop(columns=column), [column, *below]
     notes = ("; ".join(row.dropna()) for _, row in rows[below].iterrows())
     lines = [f"{name}: {note}" for name, note in zip(rows["name"], notes, strict=True) if note]
+    lines = [_MANY_MEMBERS.sub(r"\1...", line) for line in lines]
     return format_frame(shown), prose(lines, "table", width)
