@@ -1,218 +1,159 @@
-"""Figures of models and measurements. Those of leaderboards are in `output.plots.boards`."""
+"""Figures of models and measurements. Results are only drawn; names are fitted first."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from massbench.api.arguments import as_list
-from massbench.api.predict import Models, parse_chain
-from massbench.api.sources import DEFAULT_LEARNER, SourceOptions, mass_sources
+from massbench.api.fit import FitOptions, check_keywords
+from massbench.api.plot_options import check_limits, parse_chains
+from massbench.api.plotted import Learners, Plottable, Plottables, gather
 from massbench.data.datasets import DataSpec, load_dataset
 from massbench.discovery.choosing import find
 from massbench.errors import InputError
-from massbench.models.interfaces import Learner, Model
-from massbench.output.plots import sources as parts
-from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.quantities import (
-    ENERGIES,
-    MASSES,
-    MOST_CURVES,
-    NUMBERS,
-    OBSERVABLES,
-    Quantity,
-    Scale,
-)
+from massbench.output.plots.canvas import Ax
+from massbench.output.plots.chains import ChainValues, draw_chains
+from massbench.output.plots.energies import BINDING_ENERGY, MASSES
+from massbench.output.plots.measurements import measured_points, new_masses
+from massbench.output.plots.quantities import MOST_CURVES, MOST_PANELS, NUMBERS, Limits
 from massbench.output.plots.residuals import residual_chains, residual_charts, residual_scatter
-from massbench.output.plots.series import Panel, Series, draw_series
-from massbench.output.plots.style import literal
-from massbench.physics.arrays import Floats
-from massbench.predictions.source import MassSource
-from massbench.progress import log
-
-Learners = str | Learner | Sequence[str | Learner] | None
-Limits = tuple[float, float] | None
-
-MOST_CHAINS = 6
+from massbench.physics.observables import Observable
 
 
 def plot_residuals(
-    models: Models = None,
+    models: Plottables = None,
     learners: Learners = None,
     *,
     against: str | Sequence[str] | None = None,
     chains: str | Sequence[str] | None = None,
     new: DataSpec | None = None,
     limits: Limits = None,
-    **options: Unpack[SourceOptions],
+    ax: Ax = None,
+    **options: Unpack[FitOptions],
 ) -> Figure:
-    """Measured less predicted masses: on the chart, `against` Z, N or A, or along `chains`.
+    """Draw measured less predicted masses: on the chart, against Z, N or A, or along chains.
 
-    The measurements are those of `data`, which the models are trained on, or else those of `new`.
+    Parameters
+    ----------
+    models, learners, ax, **options
+        As for `plot_chain`.
+    against : {"Z", "N", "A"} or a list of those, optional
+        A scatter for each, in place of the chart.
+    chains : str or list of str, optional
+        A panel for each, in place of the chart.
+    new : int, str, Path or DataFrame, optional
+        The measurements to compare with. By default, those that the models are trained on.
+    limits : (float, float), optional
+        The ends of the chart's colour scale.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
     """
-    if sum(map(bool, (against, chains, limits))) > 1:
+    check_keywords(plot_residuals, options)
+    numbers = {name: name for name in NUMBERS}
+    axes = list(dict.fromkeys(find("axis", name, numbers) for name in as_list(against)))
+    along = parse_chains(chains)
+    if bool(axes) + bool(along) + (limits is not None) > 1:
         raise InputError("give one of --against, --chain and --limits, which is for the chart")
-    axes = list(dict.fromkeys(_named("axis", name, list(NUMBERS)) for name in as_list(against)))
-    along = list(dict.fromkeys(map(parse_chain, as_list(chains))))
-    if len(along) > MOST_CHAINS:
-        raise InputError(f"a figure holds {MOST_CHAINS} chains at most, not {len(along)}")
-    _check_limits(limits)
-    later = None if new is None else load_dataset(new)
-    sources = _sources(models, learners, options)
-    data, train = sources[0].data, sources[0].train
-    measured = parts.new_masses(data, later).measured() if later else train
-    residuals = {source.name: parts.residuals(source, measured) for source in sources}
-    for name, values in residuals.items():
-        if np.isnan(values).all():
+    if len(along) > MOST_PANELS:
+        raise InputError(f"a figure holds {MOST_PANELS} panels at most, not {len(along)}")
+    check_limits(limits)
+    later = None if new is None else load_dataset(new, training=False)
+    plotted = gather(models, learners, options, MOST_CURVES if axes or along else MOST_PANELS)
+    data, train = plotted.data, plotted.data.masses.measured()
+    measured = new_masses(data, later).measured() if later else train
+
+    residuals = {}
+    for name in plotted.shown:
+        energies, _ = plotted.values(name, BINDING_ENERGY, chains=along).at(measured.z, measured.n)
+        residuals[name] = energies - measured.binding_energy
+        if np.isnan(residuals[name]).all() and not along:
             lack = f"is new in {later.label}" if later else f"is measured in {data.label}"
             raise InputError(f"{name} has no nucleus with Z, N >= 8 that {lack}")
 
-    notes = list(parts.source_notes(sources))
+    notes = list(plotted.notes())
     if later:
         again = train.holds(measured.z, measured.n).sum()
         notes.append(f"Measurements: {len(measured)} of {later.label};")
         notes.append(f"{again or 'none'} of these nuclei are measured in {data.label}.")
     else:
         notes.append(f"Measurements: {data.label}, Z, N ≥ 8.")
-        if any(map(parts.is_trained, sources)):
+        if plotted.may_be_trained:
             notes.append("Residuals on training data show the fit, not the error of a prediction.")
     if along:
-        return residual_chains(residuals, measured, along, notes)
+        return residual_chains(residuals, measured, along, notes, ax)
     if axes:
-        return residual_scatter(residuals, measured, axes, notes)
-    return residual_charts(residuals, measured, train, data.label, notes, limits)
-
-
-def plot_chart(
-    observable: str = "s2n",
-    models: Models = None,
-    learners: Learners = None,
-    *,
-    reference: str | Model | None = None,
-    limits: Limits = None,
-    **options: Unpack[SourceOptions],
-) -> Figure:
-    """A column of `predict` on the chart, or its difference from a `reference` model's."""
-    observable = _named("observable", observable, list(OBSERVABLES if not reference else ENERGIES))
-    quantity = OBSERVABLES[observable]
-    _check_limits(limits, positive=quantity.scale is Scale.LOG)
-    sources = _sources(models, learners, options)
-    base = _reference(reference, sources, options) if reference else None
-    if base:
-        quantity = Quantity(f"Difference in {_lower(ENERGIES[observable])} (MeV)", Scale.SIGNED)
-    zero = parts.modelled(base, observable) if base else None
-
-    charts = []
-    for source in [s for s in sources if s is not base] or sources:
-        own = parts.modelled(source, observable)
-        values = own.values - (zero.at(own.z, own.n)[0] if zero else 0)
-        if np.isnan(values).all():
-            hint = ": use blend, or --learner gp" * (quantity.scale in (Scale.LOG, Scale.SHARE))
-            shared = f" where {base.name} has" if base else ""
-            raise InputError(f"{source.name} has no {observable}{shared}{hint}")
-        title = source.name + (f" − {base.name}" if base else "")
-        charts.append(NuclideValues(title, own.z, own.n, values))
-    data = sources[0].data
-    measured = data.masses.without_estimates()
-    notes = parts.source_notes([*sources, *filter(None, [base])])
-    chart = NuclideChart(charts, measured, data.label)
-    chart.colour(quantity, limits)
-    return chart.finish(notes)
+        return residual_scatter(residuals, measured, axes, notes, ax)
+    return residual_charts(residuals, measured, train, data.label, notes, limits, ax)
 
 
 def plot_chain(
-    chain: str,
-    models: Models = None,
+    chain: str | Sequence[str],
+    models: Plottables = None,
     learners: Learners = None,
     *,
-    observable: str = "mass_excess",
-    reference: str | Model | None = None,
+    observable: str | Observable = "mass_excess",
+    reference: Plottable | None = None,
     new: DataSpec | None = None,
     span: Limits = None,
-    **options: Unpack[SourceOptions],
+    ax: Ax = None,
+    **options: Unpack[FitOptions],
 ) -> Figure:
-    """Models, with their 1σ bands, and measurements along `Sn`, `Z=50`, `N=82` or `A=132`.
+    """Draw models with their 1σ bands, and measurements with their error bars, along chains.
 
-    Masses are drawn less those of `reference`: the first model by default, or "none". `new`
-    measurements are drawn but not trained on. `span` is the first and last N or Z.
+    Parameters
+    ----------
+    chain : str or list of str
+        ``"Sn"``, ``"Z=50"``, ``"N=82"``, ``"A=132"`` or ``"N=Z"``; or a range such as ``"Ni..Sn"``
+        or ``"N=50..82:2"``. One chain has a panel for all models; several have one for each model.
+    models : DataFrame, MassPredictor, str, Model or a list of those, optional
+        What `predict` or `fit` gave is drawn as it is. Names are fitted first. The default is
+        ``"blend"``.
+    learners : str, Learner or a list of those, optional
+        Each named model is drawn with each of these.
+    observable : str or Observable
+        ``"mass_excess"``, ``"binding_energy"`` or any observable.
+    reference : optional
+        A model to subtract, in any of those forms. For masses the default is the first model;
+        ``"none"`` gives the values themselves.
+    new : int, str, Path or DataFrame, optional
+        Measurements to draw, which the models are not trained on.
+    span : (int, int), optional
+        The first and last N, or Z for chains that are not isotopes.
+    ax : matplotlib.axes.Axes or a list of those, optional
+        Your own axes, one for each panel. By default a new figure is made.
+    **options
+        `data`, `tables`, `plugins`, `seed` and `cache`, as for `fit`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import massbench
+    >>> tin = massbench.predict(chain="Sn", models=["dz28", "bw2"])
+    >>> figure = massbench.plot_chain("Sn", tin, observable="s2n")
+    >>> figure.axes[0].get_title("left")
+    'Sn isotopes (Z = 50)'
     """
-    along, observable = parse_chain(chain), _named("observable", observable, list(ENERGIES))
-    _check_limits(span, name="span")
-    later = None if new is None else load_dataset(new)
-    sources = _sources(models, learners, options)
-    base = sources[0] if reference is None and observable in MASSES else None
-    if reference is not None and str(reference).lower() != "none":
-        base = _reference(reference, sources, options)
+    check_keywords(plot_chain, options)
+    if not (chains := parse_chains(chain)):
+        raise InputError("name a chain: an element such as Sn, or Z=50, N=82, A=132 or N=Z")
+    check_limits(span, "span")
+    later = [] if new is None else [load_dataset(new, training=False)]
+    absolute = isinstance(reference, str) and reference.lower() == "none"
+    most = MOST_CURVES if len(chains) == 1 else MOST_PANELS
+    plotted = gather(models, learners, options, most, None if absolute else reference)
+    energy, base = plotted.energy(observable), plotted.reference
+    if reference is None and energy in MASSES:
+        base = plotted.shown[0]
 
-    z, n = parts.chain_nuclides(along)
-    by, where = parts.chain_axis(along), f"{along[0]} = {along[1]}"
-    x = parts.numbers(z, n)[by]
-    inside = (x >= span[0]) & (x <= span[1]) if span else np.ones(len(x), bool)
-    where += f" and {by} from {span[0]:g} to {span[1]:g}" if span else ""
-    curves = [Series(s.name, "curve", x, *parts.modelled(s, observable).at(z, n)) for s in sources]
-    points = list(parts.data_series(sources[0].data, later, observable, along))
-    zero = parts.modelled(base, observable).at(z, n)[0] if base else np.zeros(len(x))
-
-    def has(values: Floats) -> bool:
-        return bool(np.isfinite(values[inside]).any())
-
-    lacking = [curve.name for curve in curves if not has(curve.y)]
-    if len(lacking) == len(curves):
-        raise InputError(f"{', '.join(lacking)} has no {observable} with {where}")
-    if base and not any(has(curve.y - zero) for curve in curves):
-        raise InputError(f"{base.name} has no {observable} with {where}: name another --reference")
-    gaps = [f"{', '.join(lacking)}: no value with {where}."] if lacking else []
-    if later and not any(has(s.y) for s in points if s.kind in ("new", "remeasured")):
-        gaps.append(f"{later.label} has no new {observable} with {where}.")
-    hidden = [s.name for s in (*curves, *points) if has(np.where(np.isnan(zero), s.y, np.nan))]
-    if base and hidden:
-        gaps.append(f"Not drawn where {base.name} has no value: {'; '.join(hidden)}.")
-    for gap in gaps:
-        log.warning("%s", gap)
-
-    notes = [*parts.source_notes([*sources, *filter(None, [base])]), *gaps]
-    notes.append(
-        "Bands and error bars are 1σ" + (", each of its own values alone." if base else ".")
-    )
-    if observable not in MASSES:
-        notes.append("A measured difference has its two masses' errors in quadrature.")
-        if later:
-            notes.append(f"A new one may take its other mass from {sources[0].data.label}.")
-    series = [replace(s, y=np.where(inside, s.y - zero, np.nan)) for s in (*curves, *points)]
-    quantity = ENERGIES[observable] + (f" − {literal(base.name)}" if base else "")
-    return draw_series([Panel(parts.chain_title(along), by, series)], f"{quantity} (MeV)", notes)
-
-
-def _sources(models: Models, learners: Learners, options: SourceOptions) -> list[MassSource]:
-    """Each model with each learner, and a model that takes no learner once."""
-    found: dict[str, MassSource] = {}
-    for learner in as_list(learners) or [options.get("learner", DEFAULT_LEARNER)]:
-        found |= {s.name: s for s in mass_sources(models, **options | {"learner": learner})}
-    if len(found) > MOST_CURVES:
-        raise InputError(f"a figure holds {MOST_CURVES} models at most, not {len(found)}")
-    return list(found.values())
-
-
-def _reference(spec: str | Model, drawn: list[MassSource], options: SourceOptions) -> MassSource:
-    """One of the sources that are drawn, by its name, or else a model with no learner."""
-    for source in drawn:
-        if isinstance(spec, str) and source.name.replace(" ", "") == spec.replace(" ", ""):
-            return source
-    return mass_sources(spec, **options | {"learner": DEFAULT_LEARNER})[0]
-
-
-def _named(kind: str, name: str, choices: Sequence[str]) -> str:
-    return find(kind, name, {choice: choice for choice in choices})
-
-
-def _lower(text: str) -> str:
-    return text if text.startswith("$") else text.lower()
-
-
-def _check_limits(limits: Limits, positive: bool = False, name: str = "limits") -> None:
-    if limits and not (np.isfinite(limits).all() and limits[0] < limits[1]):
-        raise InputError(f"{name} must be two numbers, the lower first, not {limits}")
-    if limits and positive and limits[0] <= 0:
-        raise InputError(f"{name} of a logarithmic scale must be above zero, not {limits}")
+    found = {name: plotted.values(name, energy, chains=chains) for name in plotted.results}
+    shown = {name: found[name] for name in plotted.shown}
+    points = list(measured_points(plotted.data, later))
+    values = ChainValues(energy, shown, points, (base, found[base]) if base else None, span)
+    return draw_chains(values, chains, plotted.notes(), ax)

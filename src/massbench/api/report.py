@@ -1,91 +1,157 @@
 """The leaderboards and each row's masses, as one web page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from massbench.api.arguments import as_list, registry_with
-from massbench.api.compare import compare
-from massbench.api.predict import Models
-from massbench.api.sources import source_record
-from massbench.data.datasets import Dataset, load_dataset
-from massbench.discovery.choosing import choose_learner, choose_model, members_of
+from massbench.api.arguments import as_list
+from massbench.api.comparing import Choices, Compared, run_comparison
+from massbench.api.fetch import fetch_for_run
+from massbench.api.fit import fit_record
+from massbench.data.datasets import Dataset, DataSpec, load_dataset
+from massbench.discovery.choosing import choose_observable, members_of
+from massbench.errors import PluginError, unknown
 from massbench.files import one_run, reserve
-from massbench.models.interfaces import Learner
+from massbench.models.interfaces import Learner, Model
+from massbench.output.frames import boards_of
+from massbench.output.record import run_of, with_run
+from massbench.output.report.boards import board_content
+from massbench.output.report.masses import ChartedRow, mass_content, whole_chart
 from massbench.output.report.page import render_report
-from massbench.predictions.source import MassSource
+from massbench.physics.chart import formula_chart
+from massbench.physics.observables import Observable
+from massbench.predictions.predictor import MassPredictor
 from massbench.progress import log
 from massbench.running.cache import key_for
 from massbench.running.failure import Failure
 from massbench.running.schedule import Job, run_jobs
+from massbench.scoring.groups import GROUPINGS
+from massbench.scoring.trial import Benchmark
+
+FIRST_SHOWN = "s2n"
 
 
 @one_run()
 def report(
     out: str | Path,
-    models: Models = None,
+    models: str | Model | Sequence[str | Model] | None = None,
     learners: str | Learner | Sequence[str | Learner] | None = None,
-    benchmarks: str | Sequence[str] | None = None,
+    benchmarks: str | Benchmark | Sequence[str | Benchmark] | None = None,
     *,
+    new: DataSpec | None = None,
     force: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
-    """Write one HTML file that needs no network, and return its leaderboards.
+    """Write leaderboards and an interactive chart of nuclides to one HTML file that works offline.
 
-    The other arguments are those of `compare`. For the chart, each row is fitted again, to all of
-    `data`. Whatever failed is in `attrs["run"]["problems"]`, and costs only its own rows.
+    Parameters
+    ----------
+    out : str or Path
+        The file, which must end in ``.html``.
+    models, learners, benchmarks, **options
+        As for `compare`, but that by default the boards are broken down `by` every group. For the
+        chart, each row is fitted again, to all of `data`.
+    new : int, str, Path or DataFrame, optional
+        Measurements to show on the chains, which no row is trained on.
+    force : bool
+        Whether to overwrite a file that exists.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The leaderboards, as from `compare`. Whatever failed is in ``attrs["run"]["problems"]``,
+        and costs only its own rows.
     """
+    keywords = [field.name for field in fields(Choices)]
+    for key in sorted(options.keys() - keywords):
+        raise unknown("keyword", key, [*keywords, "new", "force"])
     target = reserve(out, force, (".html", ".htm"))
-    board = compare(models, learners, benchmarks, **options)
-    data = load_dataset(options.get("data"))
-    sources = _sources(board, as_list(models), as_list(learners), data, options)
-    jobs = list(map(_job, sources))
-    use_cache, workers = options.get("cache", True), options.get("jobs")
-    results = run_jobs(jobs, use_cache, workers, options.get("scheduler"))
+    choices = Choices(models, learners, benchmarks, **options)
+    if choices.fetch:
+        fetch_for_run([], [choices.data, new])
+    data = load_dataset(choices.data)
+    later = [] if new is None else [load_dataset(new, training=False)]
+    given = None if choices.data is None else data
+    compared = run_comparison(replace(choices, data=given, by=choices.by or list(GROUPINGS)))
 
-    run, charts = board.attrs["run"], []
-    for source, result in zip(sources, results, strict=True):
-        if isinstance(result, Failure):
-            cause = result.cause.removeprefix(f"{source.name}: ")
-            run["problems"].append(f"chart of {source.name}: {cause}")
-            log.error("%s", run["problems"][-1])
-        else:
-            charts.append((source, result))
-    if charts:
-        more = source_record([source for source, _ in charts])
-        run |= {key: run[key] | more[key] for key in ("checksums", "references")}
-        run["bibtex"] = list(dict.fromkeys([*run["bibtex"], *more["bibtex"]]))
-    page = render_report(board, charts, data).encode()
+    problems: list[str] = []
+    observables = list(_observables(compared, choices, problems))
+    rows = list(_charted(_predictors(compared, data), observables, choices, problems))
+    for problem in problems:
+        log.error("%s", problem)
+    board = _recorded(compared.frame, rows, problems)
+    own = {each.checksum: each for each in (*later, *_tested_files(compared, data))}
+    masses = mass_content(rows, observables, data, list(own.values()), FIRST_SHOWN)
+    page = render_report(board_content(board) | masses).encode()
     target.write(page)
     log.info("wrote %s (%.1f MB)", target.path, len(page) / 1e6)
     return board
 
 
-def _job(source: MassSource) -> Job:
-    components = (source.model, source.learner, *source.members)
-    key = key_for(components, "report", source.train.checksum)
-    return Job(source.masses_alone, key, source.learner.corrects + len(source.members))
+def _observables(compared: Compared, choices: Choices, problems: list[str]) -> Iterator[Observable]:
+    """All that have a name, and the user's own, less any whose code fails."""
+    own = [choose_observable(compared.registry, spec) for spec in as_list(choices.observables)]
+    for observable in dict.fromkeys([*compared.registry.observables.values(), *own]):
+        try:
+            observable.form(*formula_chart())
+        except PluginError as error:
+            problems.append(str(error))
+        else:
+            yield observable
 
 
-def _sources(
-    board: pd.DataFrame,
-    models: list[Any],
-    learners: list[Any],
-    data: Dataset,
-    options: dict[str, Any],
-) -> list[MassSource]:
-    """One for each model × learner that has a score, in the order of the leaderboard."""
-    registry, _ = registry_with(options.get("tables"), options.get("plugins"))
-    named = registry.models | {m.name: m for m in map(partial(choose_model, registry), models)}
-    correctors = registry.learners | {
-        learner.name: learner for learner in map(partial(choose_learner, registry), learners)
-    }
-    scored = board[board["status"] == "ok"]
-    sources = []
-    for model, learner in dict.fromkeys(zip(scored["model"], scored["learner"], strict=True)):
-        pair = named[model], correctors[learner]
-        sources.append(MassSource(*pair, members_of(registry, *pair), data, use_cache=False))
-    return sources
+def _predictors(compared: Compared, data: Dataset) -> list[MassPredictor]:
+    """One for each model × learner that has a score, in the order of the leaderboards."""
+    named = {(model.name, learner.name): (model, learner) for model, learner in compared.pairs}
+    boards = boards_of(compared.frame)
+    scored = dict.fromkeys((row.model, row.learner) for board in boards for row in board.scored)
+    return [
+        MassPredictor(*pair, members_of(compared.registry, *pair), data, use_cache=False)
+        for pair in map(named.__getitem__, scored)
+    ]
+
+
+def _charted(
+    predictors: Sequence[MassPredictor],
+    observables: Sequence[Observable],
+    choices: Choices,
+    problems: list[str],
+) -> Iterator[ChartedRow]:
+    forms = [observable.form(*formula_chart()).checksum for observable in observables]
+    jobs = []
+    for each in predictors:
+        inputs = each.train.checksum, each.data.auxiliary.checksum, forms
+        key = key_for((each.model, each.learner, *each.members), "report", *inputs)
+        fits = each.learner.corrects + len(each.members)
+        jobs.append(Job(partial(whole_chart, each, observables), key, fits))
+    results = run_jobs(jobs, choices.cache, choices.jobs, choices.scheduler)
+    for predictor, result in zip(predictors, results, strict=True):
+        if isinstance(result, Failure):
+            cause = result.cause.removeprefix(f"{predictor.name}: ")
+            problems.append(f"chart of {predictor.name}: {cause}")
+        else:
+            yield ChartedRow(predictor, result)
+
+
+def _recorded(board: pd.DataFrame, rows: Sequence[ChartedRow], problems: list[str]) -> pd.DataFrame:
+    """The board, with what the chart used and what failed there added to its record."""
+    run = run_of(board)
+    run = run | {"problems": [*run["problems"], *problems]}
+    if rows:
+        more = fit_record([row.predictor for row in rows])
+        run |= {key: run[key] | more[key] for key in ("checksums", "references")}
+        run["bibtex"] = list(dict.fromkeys([*run["bibtex"], *more["bibtex"]]))
+    return with_run(board, run)
+
+
+def _tested_files(compared: Compared, data: Dataset) -> Iterator[Dataset]:
+    """The user's own measurements that a benchmark tested on."""
+    for trial in compared.trials.values():
+        for dataset in trial.datasets:
+            is_own = not dataset.year and dataset.checksum != data.checksum
+            if is_own and dataset.masses.holds(trial.test.z, trial.test.n).all():
+                yield dataset

@@ -1,21 +1,16 @@
 """`massbench plot KIND`."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 import massbench
-from massbench.cli import shared
+from massbench.cli import plot_boards, shared
+from massbench.cli.plot_boards import Dpi, Out
 from massbench.cli.predict import Seed
-from massbench.cli.selection import with_selection
 from massbench.errors import InputError
-from massbench.output.plots.quantities import MOST_CURVES, MOST_ROWS
 from massbench.output.plots.saving import DPI, reserve_figure
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 app = typer.Typer(
     cls=shared.Commands,
@@ -24,10 +19,6 @@ app = typer.Typer(
     subcommand_metavar="KIND ...",
 )
 
-Out = Annotated[Path, typer.Option(metavar="FILE", help="Ends in .png, .pdf or .svg.")]
-Dpi = Annotated[int, typer.Option(help="Dots an inch, for PNG.")]
-Rows = Annotated[int, typer.Option(min=1, max=MOST_ROWS, help="How many of the best rows.")]
-Curves = Annotated[int, typer.Option(min=1, max=MOST_CURVES, help="How many of the best rows.")]
 Models = Annotated[
     list[str] | None,
     typer.Option("--model", metavar="NAME", help="One or several. Default: blend."),
@@ -38,6 +29,10 @@ Learners = Annotated[
 ]
 New = Annotated[
     str | None, typer.Option(metavar="FILE|YEAR", help="Measurements to show but not train on.")
+]
+Stored = Annotated[
+    list[Path] | None,
+    typer.Option("--result", metavar="FILE.json", help="Draw this stored result, as a model."),
 ]
 Limits = Annotated[
     tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="Of the colour scale.")
@@ -58,6 +53,7 @@ def residuals(
     out: Out,
     model: Models = None,
     learner: Learners = None,
+    result: Stored = None,
     against: Annotated[
         list[str] | None, typer.Option(metavar="Z|N|A", help="A scatter, in place of the chart.")
     ] = None,
@@ -78,7 +74,13 @@ def residuals(
     save = reserve_figure(out, force, dpi)
     options = shared.source_options("none", data, table, plugin, seed, no_cache)
     figure = massbench.plot_residuals(
-        model, learner, against=against, chains=chain, new=new, limits=limits, **options
+        _models(model, result),
+        learner,
+        against=against,
+        chains=chain,
+        new=new,
+        limits=limits,
+        **options,
     )
     save(figure)
 
@@ -87,10 +89,11 @@ def residuals(
 def chart(
     out: Out,
     observable: Annotated[
-        str, typer.Argument(help="A column of predict: mass_excess, sn, sigma, p_bound...")
+        str, typer.Argument(help="Any observable, its NAME_sigma, mass_excess, sigma, p_bound...")
     ] = "s2n",
     model: Models = None,
     learner: Learners = None,
+    result: Stored = None,
     reference: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Draw the difference from this model.")
     ] = None,
@@ -107,20 +110,24 @@ def chart(
     save = reserve_figure(out, force, dpi)
     options = shared.source_options("none", data, table, plugin, seed, no_cache)
     figure = massbench.plot_chart(
-        observable, model, learner, reference=reference, limits=limits, **options
+        observable, _models(model, result), learner, reference=reference, limits=limits, **options
     )
     save(figure)
 
 
 @app.command()
 def chain(
-    chain: Annotated[str, typer.Argument(help="An element such as Sn, or Z=50, N=82 or A=132.")],
+    chain: Annotated[
+        list[str],
+        typer.Argument(help="Sn, Z=50, N=82, A=132 or N=Z; several; or Ni..Sn, Ni..Sn:2."),
+    ],
     out: Out,
     observable: Annotated[
-        str, typer.Option(help="mass_excess, binding_energy, sn, s2n, sp, s2p, qalpha, qbeta, qec.")
+        str, typer.Option(help="mass_excess, binding_energy or any observable.")
     ] = "mass_excess",
     model: Models = None,
     learner: Learners = None,
+    result: Stored = None,
     reference: Annotated[
         str | None,
         typer.Option(metavar="MODEL|none", help="Subtract this. Default for masses: first model."),
@@ -137,59 +144,47 @@ def chain(
     dpi: Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
-    """Models and measurements along isotopes, isotones or isobars."""
+    """Models and measurements along one chain of nuclides, or many."""
     save = reserve_figure(out, force, dpi)
     options = shared.source_options("none", data, table, plugin, seed, no_cache)
     options |= {"observable": observable, "reference": reference, "new": new, "span": span}
-    figure = massbench.plot_chain(chain, model, learner, **options)
+    figure = massbench.plot_chain(chain, _models(model, result), learner, **options)
     save(figure)
 
 
 @app.command()
-@with_selection("benchmark", "split", "folds", "max_uncertainty")
-def distance(
-    selection: dict[str, Any],
+def driplines(
     out: Out,
-    top: Curves = 8,
+    model: Models = None,
+    learner: Learners = None,
+    result: Stored = None,
+    line: Annotated[
+        list[str] | None,
+        typer.Option(metavar="1n|2n|1p|2p", help="One or several. Default: 2n and 2p."),
+    ] = None,
+    data: shared.Data = None,
+    table: shared.Tables = None,
+    plugin: shared.Plugins = None,
+    seed: Seed = 0,
+    no_cache: shared.NoCache = False,
     dpi: Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
-    """The rms against the distance from the measured region."""
-    selection["benchmarks"] = "distance"
-    _draw_board(massbench.plot_distance, selection, out, top, dpi, force)
-
-
-@app.command()
-@with_selection()
-def calibration(
-    selection: dict[str, Any],
-    out: Out,
-    top: Curves = 8,
-    dpi: Dpi = DPI,
-    force: shared.Force = False,
-) -> None:
-    """How often the error bars hold the test masses."""
-    _draw_board(massbench.plot_calibration, selection, out, top, dpi, force)
-
-
-@app.command()
-@with_selection()
-def leaderboard(
-    selection: dict[str, Any], out: Out, top: Rows = 20, dpi: Dpi = DPI, force: shared.Force = False
-) -> None:
-    """Each row's rms, with its 95% interval."""
-    _draw_board(massbench.plot_leaderboard, selection, out, top, dpi, force)
-
-
-def _draw_board(
-    draw: Callable[..., "Figure"],
-    selection: dict[str, Any],
-    out: Path,
-    top: int,
-    dpi: int,
-    force: bool,
-) -> None:
+    """Drip lines, over the probability of being bound."""
     save = reserve_figure(out, force, dpi)
-    board = massbench.compare(**selection)
-    save(draw(board, top=top))
-    shared.show("", failed=bool(board.attrs["run"]["problems"]))
+    options = shared.source_options("none", data, table, plugin, seed, no_cache)
+    save(massbench.plot_driplines(_models(model, result), learner, lines=line, **options))
+
+
+for command in (
+    plot_boards.leaderboard,
+    plot_boards.learners,
+    plot_boards.distance,
+    plot_boards.breakdown,
+    plot_boards.calibration,
+):
+    app.command()(command)
+
+
+def _models(names: list[str] | None, results: list[Path] | None) -> list[Any]:
+    return [*map(massbench.load_result, results or ()), *(names or ())]

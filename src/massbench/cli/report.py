@@ -7,6 +7,7 @@ import typer
 
 import massbench
 from massbench.cli import shared
+from massbench.cli.plot import New
 from massbench.cli.selection import with_selection
 
 
@@ -14,8 +15,11 @@ from massbench.cli.selection import with_selection
 def report(
     selection: dict[str, Any],
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where the page goes.")],
+    new: New = None,
     force: shared.Force = False,
 ) -> None:
     """Write leaderboards and an interactive chart to one HTML file that works offline."""
-    board = massbench.report(out, force=force, **selection)
-    shared.show("", failed=bool(board.attrs["run"]["problems"]))
+    from massbench.output.record import problems_of
+
+    board = massbench.report(out, new=new, force=force, **selection)
+    shared.show("", failed=bool(problems_of(board)))

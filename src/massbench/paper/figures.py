@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from matplotlib.figure import Figure
 
-from massbench.output.plots.distance import draw_distance
+from massbench.output.plots.canvas import Canvas
+from massbench.output.plots.distance import DISTANCE, add_steps, frame_steps
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
 from massbench.output.plots.quantities import Quantity, Scale
 from massbench.output.plots.residuals import residual_chains, residual_charts, residual_scatter
-from massbench.output.verdict import grouped
+from massbench.output.plots.style import COLOURS
+from massbench.output.summary import grouped
 from massbench.paper.bars import Bar, draw_bars
 from massbench.paper.numbers import central
 from massbench.paper.study import TABLES, Study
 from massbench.physics.arrays import Bools, Floats
+from massbench.predictions.selection import Chain, Constant
 from massbench.scoring.statistics import rms
 
 _FETCH = "To get what is missing: massbench fetch."
@@ -40,8 +43,8 @@ def _scatter(study: Study) -> Figure:
     )
 
 
-def _chains(constant: str) -> Callable[[Study], Figure]:
-    chains = [(constant, 50), (constant, 82)]
+def _chains(constant: Constant) -> Callable[[Study], Figure]:
+    chains = [Chain(constant, 50), Chain(constant, 82)]
     return lambda study: residual_chains(
         _residuals(study), study.measured, chains, [_trained(study)]
     )
@@ -90,22 +93,28 @@ def _extrapolation(study: Study) -> Figure:
 
 def _distance(study: Study) -> Figure:
     steps, bw2, xgboost = study.rms_by_distance()
-    seeded = zip(steps, xgboost.mean(axis=0), *central(xgboost), strict=True)
-    curves = {
-        "BW2*": [{"distance": d, "rms": value} for d, value in zip(steps, bw2, strict=True)],
-        "XGBoost*": [{"distance": d, "rms": v, "low": lo, "high": hi} for d, v, lo, hi in seeded],
+    canvas = Canvas([3.3])
+    (axes,) = canvas.axes
+    curves = {"BW2*": bw2, "XGBoost*": xgboost.mean(axis=0)}
+    legend = {
+        name: add_steps(axes, name, dict(zip(steps.tolist(), values.tolist(), strict=True)), index)
+        for index, (name, values) in enumerate(curves.items())
     }
+    axes.fill_between(steps, *central(xgboost), color=COLOURS[1], alpha=0.25, linewidth=0)
+    frame_steps(axes)
+    axes.set_ylim(bottom=0)
+    canvas.label(axes, DISTANCE, "Rms deviation (MeV)", f"Against {study.truth_title}")
     test = study.far.test
     notes = [*_starred(study), f"{len(test)} nuclei with {test.z.min()} ≤ Z ≤ {test.z.max()}."]
     notes.append(f"XGBoost*: the mean and central 95% of {len(xgboost)} seeds.")
-    return draw_distance(curves, study.truth_title, notes)
+    return canvas.finish(notes, legend)
 
 
 FIGURES: dict[str, Callable[[Study], Figure]] = {
     "fig1-residual-charts": _chart,
     "fig2-residuals-against-z-and-n": _scatter,
-    "fig3-isotopes": _chains("Z"),
-    "fig4-isotones": _chains("N"),
+    "fig3-isotopes": _chains(Constant.Z),
+    "fig4-isotones": _chains(Constant.N),
     "fig5-rms": _all_models,
     "fig6-learning-and-testing": _sets,
     "fig7-extrapolation-charts": _extrapolation,

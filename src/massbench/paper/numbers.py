@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from massbench.output.record import with_run
 from massbench.paper.study import STAND_IN, Study, Table
 from massbench.paper.text import NO_FIGURE, NOT_REPRODUCED, NOT_TESTED, REPRODUCED
 from massbench.physics.arrays import Floats
@@ -43,8 +44,7 @@ def comparison(study: Study) -> pd.DataFrame:
     )
     models = [table.model for table in study.tables.values()]
     wanting = {m.name: m.remedy for m in models if m.partial or not m.available}
-    frame.attrs["run"] = study.record | {"downloads": wanting}
-    return frame
+    return with_run(frame, study.record | {"downloads": wanting})
 
 
 def central(values: Floats) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from massbench.api.arguments import registry_with
-from massbench.api.compare import MOST_SEEDS
+from massbench.api.comparing import MOST_SEEDS
 from massbench.api.record import provenance
 from massbench.data.catalogue import table_entries
 from massbench.discovery.choosing import choose_learner, choose_model, find
@@ -81,8 +81,8 @@ class Study:
 
     def rms_by_distance(self) -> tuple[Ints, Floats, Floats]:
         """The distances, BW2*'s rms at each, and XGBoost*'s with a row for each seed."""
-        rows, distances = self.truth.index(self.far.test.z, self.far.test.n), self.far.distances
-        assert distances is not None
+        cases = self.far.cases
+        rows, distances = self.truth.index(cases.z, cases.n), cases.distance
         steps = np.unique(distances)
         bw2, xgboost = (
             np.stack([rms_by_seed(errors[..., rows[distances == d]]) for d in steps], axis=-1)

@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from massbench.output.record import run_of
+from massbench.output.summary import grouped
 from massbench.output.text import check_format, format_frame, grid, number, prose, records
-from massbench.output.verdict import grouped
 
 REPRODUCED, NOT_REPRODUCED = "reproduced", "not reproduced"
 NOT_TESTED, NO_FIGURE = "not tested", "no exact figure"
@@ -33,7 +34,7 @@ def format_paper(frame: pd.DataFrame, format: str = "table", *, width: int = 100
     format = check_format(format)
     if format in ("csv", "json"):
         return format_frame(frame, format)
-    run, rows = frame.attrs["run"], records(frame)
+    run, rows = run_of(frame), records(frame)
     table = grid(_HEADERS, list(map(_cells, rows)), [False, *[True] * 6, False], format)
 
     counts = Counter(row["verdict"] for row in rows)

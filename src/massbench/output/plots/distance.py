@@ -1,43 +1,34 @@
-"""Scores against the distance from the measured region."""
+"""Scores against the distance from the training data."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from massbench.output.plots.canvas import Ax, Canvas
-from massbench.output.plots.style import line_style, marker_style
+from massbench.output.plots.style import GREY, TINY, line_style, marker_style
 
-DISTANCE = "Distance from the nearest measured isotope (neutrons)"
+DISTANCE = "Distance from the nearest training isotope (neutrons)"
 
-Curves = Mapping[str, Sequence[Mapping[str, Any]]]
-"""For each name, steps as in a leaderboard's `by_distance`."""
+Steps: TypeAlias = Mapping[int, float | None]
+"""A score at each distance."""
 
-
-def draw_distance(curves: Curves, truth: str, notes: Iterable[str] = (), ax: Ax = None) -> Figure:
-    """The rms at each step, with a band where the steps have a `low` and a `high`."""
-    canvas = Canvas([3.3], ax)
-    (axes,) = canvas.axes
-    legend = draw_steps(axes, curves, "rms")
-    for line, steps in zip(legend.values(), curves.values(), strict=True):
-        if "low" in steps[0]:
-            x, low, high = ([step[key] for step in steps] for key in ("distance", "low", "high"))
-            axes.fill_between(x, low, high, color=line.get_color(), alpha=0.25, linewidth=0)
-    axes.set_ylim(bottom=0)
-    canvas.label(axes, DISTANCE, "Rms deviation (MeV)", f"Against {truth}")
-    return canvas.finish(notes, legend)
+_MOST_COUNTS = 20  # more would touch
 
 
-def draw_steps(axes: Axes, curves: Curves, score: str) -> dict[str, Line2D]:
-    """A line of one score for each curve, by name."""
-    lines = {}
-    for i, (name, steps) in enumerate(curves.items()):
-        x, y = ([step[key] for step in steps] for key in ("distance", score))
-        style = line_style(i) | marker_style(i)
-        (lines[name],) = axes.plot(x, y, label=name, markersize=3, **style)
+def add_steps(axes: Axes, name: str, steps: Steps, index: int) -> Any:
+    """Draw one curve in the style of `index`, and give its legend's handle."""
+    style = line_style(index) | marker_style(index)
+    scores = [float("nan") if score is None else score for score in steps.values()]
+    return axes.plot(list(steps), scores, label=name, markersize=3, **style)[0]
+
+
+def frame_steps(axes: Axes, counts: Sequence[Mapping[int, int]] = ()) -> None:
+    """Count distances from zero. Where all curves have the same `counts` of nuclei, show them."""
     axes.set_xlim(left=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    return lines
+    if counts and all(each == counts[0] for each in counts) and max(counts[0]) <= _MOST_COUNTS:
+        labels = [str(count) for count in counts[0].values()]
+        side = axes.secondary_xaxis("top")
+        side.set_ticks(list(counts[0]), [f"n = {labels[0]}", *labels[1:]])
+        side.tick_params(length=0, pad=2, labelsize=TINY, labelcolor=GREY)

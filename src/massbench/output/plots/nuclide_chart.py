@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import Colormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
@@ -64,8 +64,8 @@ class NuclideChart(Canvas):
             axes.set_aspect("equal")
             self.label(axes, NUMBERS["N"], NUMBERS["Z"], panel.title)
 
-    def colour(self, quantity: Quantity, limits: Limits = None, colours: str | None = None) -> None:
-        """Show the panels' values on one scale, with its bar. `colours` names a colour map."""
+    def colour(self, quantity: Quantity, limits: Limits = None, colours: str | Colormap | None = None) -> None:
+        """Show the panels' values on one scale, with its bar. `colours` is a colour map."""
         values = np.concatenate([panel.values for panel in self._panels])
         norm, low, high = _norm(values, quantity.scale, limits)
         colours = colours or ("RdBu_r" if quantity.scale is Scale.SIGNED else "viridis")

@@ -1,8 +1,8 @@
-"""Values against Z, N or A: chains, and scatters of residuals."""
+"""Values against Z, N or A: curves with their bands, and points with their error bars."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,25 +10,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from massbench.output.plots.canvas import Ax, Canvas
+from massbench.output.plots.measurements import PointKind
 from massbench.output.plots.quantities import NUMBERS
-from massbench.output.plots.style import (
-    GREY,
-    TINY,
-    line_style,
-    marker_style,
-)
+from massbench.output.plots.style import GREY, TINY, line_style, marker_style
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.shells import MAGIC_NUMBERS
 
-Kind = Literal["curve", "joined", "scatter", "measured", "estimated", "new", "remeasured"]
+Kind: TypeAlias = Literal["curve", "joined", "scatter"] | PointKind
 
-_FEW = 300
-_POINTS: dict[str, dict[str, Any]] = {
+POINTS: dict[str, dict[str, Any]] = {
     "measured": {"marker": "o", "markersize": 3, "color": "black", "zorder": 4},
     "estimated": {"marker": "o", "markersize": 3.5, "color": GREY, "mfc": "white", "zorder": 3},
     "new": {"marker": "*", "markersize": 9, "color": "black", "mfc": "#F0E442", "zorder": 5},
     "remeasured": {"marker": "D", "markersize": 4, "color": "black", "mfc": "#F0E442", "zorder": 5},
 }
+_FEW = 300
 
 
 @dataclass(frozen=True)
@@ -40,6 +36,11 @@ class Series:
     x: Ints
     y: Floats
     sigma: Floats | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is nothing to draw."""
+        return not np.isfinite(self.y).any()
 
 
 @dataclass(frozen=True)
@@ -56,34 +57,32 @@ def draw_series(
 ) -> Figure:
     """Panels one above another. A model has the same colour in each."""
     canvas = Canvas([3.4 if len(panels) == 1 else 2.6] * len(panels), ax)
-    models = [s.name for panel in panels for s in panel.series if s.kind not in _POINTS]
+    models = [s.name for panel in panels for s in panel.series if s.kind not in POINTS]
     order = {name: i for i, name in enumerate(dict.fromkeys(models))}
     legend = {}
     for axes, panel in zip(canvas.axes, panels, strict=True):
         for series in panel.series:
-            if np.isfinite(series.y).any():
-                legend[series.name] = _draw(axes, series, order.get(series.name, 0))
-        low, high = axes.get_ylim()
-        if low < 0 < high:
-            axes.axhline(0, color=GREY, linewidth=0.5, zorder=0)
-        if panel.against != "A":
-            _mark_shells(axes)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+            if not series.is_empty:
+                legend[series.name] = add_series(axes, series, order.get(series.name, 0))
+        add_guides(axes, panel.against)
         canvas.label(axes, NUMBERS[panel.against], quantity, panel.title)
     return canvas.finish(notes, legend)
 
 
-def _draw(axes: Axes, series: Series, index: int) -> Any:
+def add_series(axes: Axes, series: Series, index: int, **overrides: Any) -> Any:
+    """Draw it in its kind's style, or a model in the style of `index`. Gives its legend's handle."""
     known = np.isfinite(series.y)
     style: dict[str, Any]
-    if series.kind in _POINTS:
+    if series.kind in POINTS:
         bars = None if series.sigma is None else series.sigma[known]
-        style = {"linestyle": "none", "elinewidth": 0.8, "mew": 0.6, **_POINTS[series.kind]}
+        style = {"linestyle": "none", "elinewidth": 0.8, "mew": 0.6, **POINTS[series.kind]}
+        style |= overrides
         return axes.errorbar(series.x[known], series.y[known], bars, label=series.name, **style)
     if series.kind == "scatter":
         size = 2.2 if known.sum() > _FEW else 4.5
         style = {"linestyle": "none", "markersize": size, "mew": 0, "alpha": 0.7}
-        return axes.plot(series.x, series.y, label=series.name, **style, **marker_style(index))[0]
+        style |= marker_style(index) | overrides
+        return axes.plot(series.x, series.y, label=series.name, **style)[0]
 
     # A nuclide that is missing leaves a gap: no line pretends to a value there.
     x = np.arange(series.x[known].min(), series.x[known].max() + 1)
@@ -91,7 +90,7 @@ def _draw(axes: Axes, series: Series, index: int) -> Any:
     y[series.x[known] - x[0]] = series.y[known]
     present = np.pad(np.isfinite(y), 1)
     alone = present[1:-1] & ~present[:-2] & ~present[2:]
-    style = line_style(index)
+    style = line_style(index) | overrides
     if series.kind == "joined" or alone.any():
         style |= marker_style(index) | {"markersize": 3}
         style["markevery"] = None if series.kind == "joined" else alone.tolist()
@@ -105,7 +104,14 @@ def _draw(axes: Axes, series: Series, index: int) -> Any:
     return band, line
 
 
-def _mark_shells(axes: Axes) -> None:
+def add_guides(axes: Axes, against: str) -> None:
+    """Mark zero and the magic numbers, once the values are drawn."""
+    low, high = axes.get_ylim()
+    if low < 0 < high:
+        axes.axhline(0, color=GREY, linewidth=0.5, zorder=0)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    if against == "A":
+        return
     low, high = axes.get_xlim()
     numbers = [number for number in MAGIC_NUMBERS if low < number < high]
     for number in numbers:

@@ -1,74 +1,109 @@
 """The leaderboards and the record of the run, as the page's scripts take them."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from massbench.output.leaderboard import Row, benchmark_scores, place
-from massbench.output.text import number, records
-from massbench.output.verdict import missing_tables, remarks, row_name, verdict
+from massbench.output.frames import boards_of
+from massbench.output.plots.board_panels import Standing, rms_axis
+from massbench.output.plots.breakdowns import group_axis, group_labels
+from massbench.output.plots.distance import DISTANCE
+from massbench.output.record import run_of
+from massbench.output.summary import missing_tables, place, remarks, verdict
+from massbench.output.text import number
+from massbench.scoring.board import Band, Board, Row, Step
+from massbench.scoring.metrics import Column
 
-# column: (header, decimals, meaning)
-_FIGURES = {
-    "n_scored": ("n", 0, "the test nuclei that the rms is of"),
-    "rms_scored": ("rms", 3, "on those nuclei; it gives the rank"),
-    "rms_spread": ("±", 3, "its spread over seeds"),
-    "rms_low": ("95% low", 3, "the lower end of its bootstrap interval"),
-    "rms_high": ("95% high", 3, "the upper end"),
-    "mean_error": ("mean", 3, "predicted less true binding energy"),
-    "chi2": ("χ²", 2, "mean squared error in units of the error bars"),
-    "n_test": ("own n", 0, "all the test nuclei that the row covers, which later columns are of"),
-    "rms_test": ("own rms", 3, "on those"),
-    "rms_loo": ("LOO", 3, "leave-one-out rms"),
-    "coverage_68": ("in 68%", 2, "share inside the row's 68% error bars"),
-    "coverage_95": ("in 95%", 2, "the same for 95%"),
-    "rms_sn": ("Sn", 3, "rms of one-neutron separation energies"),
-    "rms_s2n": ("S2n", 3, "of two-neutron ones"),
-    "rms_qalpha": ("Qα", 3, "of alpha-decay energies"),
-    "rms_train": ("train", 3, "rms on its training nuclei"),
-}
 _SETTINGS = ("split", "truth", "seeds", "common", "max_uncertainty")
+_DECIMALS = 5  # of a value that is drawn or sorted by
 
 
-def board_content(board: pd.DataFrame) -> dict[str, Any]:
-    """Each benchmark's sentences, table and curves; then what the run rests on."""
-    run, rows = board.attrs["run"], records(board)
-    own = {name: (name, 3, "") for name in benchmark_scores(board)}
+def board_content(frame: pd.DataFrame) -> dict[str, Any]:
+    """Each benchmark's sentences, picture, table and breakdowns; then what the run rests on."""
+    run = run_of(frame)
     return {
-        "boards": [
-            _board(name, about, [row for row in rows if row["benchmark"] == name], _FIGURES | own)
-            for name, about in run["benchmarks"].items()
-        ],
-        "problems": run["problems"],
+        "boards": [_board(board) for board in boards_of(frame)],
+        "standings": list(Standing),
         "caveats": list(missing_tables(run)),
-        "settings": {key: str(run[key]) for key in _SETTINGS if run[key] is not None},
-        **{key: run[key] for key in ("versions", "checksums", "references", "bibtex")},
+        "settings": {key: str(run[key]) for key in _SETTINGS if run.get(key) is not None},
+        **{key: run[key] for key in ("problems", "versions", "checksums", "references", "bibtex")},
     }
 
 
-def _board(
-    name: str, about: dict[str, Any], rows: list[Row], figures: dict[str, tuple[str, int, str]]
-) -> dict[str, Any]:
-    scored = [row for row in rows if row["status"] == "ok"]
-    used = {key: f for key, f in figures.items() if any(row[key] is not None for row in scored)}
-    if all(row["n_test"] == row["n_scored"] for row in scored):
-        used = {key: f for key, f in used.items() if key not in ("n_test", "rms_test")}
-    meanings = "; ".join(f"{header}: {meaning}" for header, _, meaning in used.values() if meaning)
+def _board(board: Board) -> dict[str, Any]:
+    rows = board.scored
+    columns = [c for c in board.columns.values() if any(_cell(row, c)[0] for row in rows)]
+    columns.sort(key=lambda column: not column.priority)  # those that no narrow table has go last
     return {
-        "name": name,
-        "opening": [f"{about['heading']}.", *about["notes"], *verdict(scored, about)],
-        "closing": list(remarks(rows, {})),
-        "key": f"=: cannot be told from the leader; -: not ranked; {meanings}.",
-        "headers": ["rank", "model", "learner", *(header for header, _, _ in used.values())],
-        # A cell is its text and the value that it sorts by.
+        "name": board.benchmark,
+        "heading": f"{board.heading}.",
+        "verdict": verdict(board),
+        "notes": list(board.notes),
+        "closing": list(remarks(board.rows)),
+        "axis": rms_axis(board),
+        "points": [_point(row) for row in rows],
+        "headers": [
+            ["rank", "= if it cannot be told from the leader, - if it is not ranked"],
+            ["model + learner", ""],
+            *([column.label, column.help] for column in columns),
+        ],
         "rows": [
-            [[place(row), row["rank"]], [row["model"]] * 2, [row["learner"]] * 2]
-            + [[number(row[key], digits), row[key]] for key, (_, digits, _) in used.items()]
-            for row in scored
+            [[place(row), row.rank], [row.name, row.name], *(_cell(row, c) for c in columns)]
+            for row in rows
         ],
-        "curves": [
-            {"name": row_name(row), "n": row["n_test"], "ranked": bool(row["rank"]), "steps": steps}
-            for row in scored
-            if (steps := row["by_distance"])
-        ],
+        "breakdowns": list(_breakdowns(rows)),
     }
+
+
+def _cell(row: Row, column: Column) -> tuple[str, float | None]:
+    """Its text, and the value that it sorts by."""
+    value = row.scores.get(column.name)
+    text = number(value, 0 if column.integer else max(column.digits, 3))
+    return text, None if value is None else float(f"{value:.6g}")
+
+
+def _point(row: Row) -> dict[str, Any]:
+    low, high = row.interval or (None, None)
+    interval = f" (95%: {number(low)} to {number(high)})" if row.interval else ""
+    return {
+        "name": row.name,
+        "model": row.model,
+        "learner": row.learner,
+        "place": place(row),
+        "ranked": bool(row.rank),
+        "standing": Standing.of(row),
+        "value": row.rms,
+        "low": low,
+        "high": high,
+        "summary": f"{number(row.rms)} MeV{interval}, n = {row.n}",
+    }
+
+
+def _breakdowns(rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
+    """By each step of distance, and by each other group."""
+    steps = {row.name: {step.distance: step for step in row.by_distance} for row in rows}
+    if by_step := sorted({distance for own in steps.values() for distance in own}):
+        yield _breakdown("distance", DISTANCE, by_step, rows, steps)
+    for group in rows[0].by if rows else ():
+        if not (group == "distance" and by_step):
+            bands = {row.name: {band.label: band for band in row.by[group]} for row in rows}
+            yield _breakdown(group, group_axis(group), group_labels(rows, group), rows, bands)
+
+
+def _breakdown(
+    name: str,
+    axis: str,
+    labels: Sequence[str] | Sequence[int],
+    rows: Sequence[Row],
+    scores: Mapping[str, Mapping[Any, Step | Band]],
+) -> dict[str, Any]:
+    curves = []
+    for row in rows:
+        own = [scores[row.name].get(label) for label in labels]
+        values = [part and round(part.rms, _DECIMALS) for part in own]
+        counts = [part.n if part else 0 for part in own]
+        about = {"name": row.name, "n": sum(counts), "ranked": bool(row.rank)}
+        curves.append(about | {"values": values, "counts": counts})
+    is_ordered = not isinstance(labels[0], str)
+    return {"name": name, "axis": axis, "isOrdered": is_ordered, "labels": labels, "curves": curves}

@@ -2,7 +2,6 @@
 
 byId("problems").append(...paragraphs(content.problems.map((problem) => `Failed: ${problem}`)));
 byId("caveats").append(...paragraphs(content.caveats));
-content.boards.forEach(showBoard);
 
 for (const id of ["settings", "references", "versions", "checksums"]) {
   for (const [term, text] of Object.entries(content[id])) {
@@ -10,12 +9,25 @@ for (const id of ["settings", "references", "versions", "checksums"]) {
   }
 }
 byId("bibtex").textContent = content.bibtex.join("\n\n");
+byId("copy").onclick = async () => {
+  try {
+    await navigator.clipboard.writeText(byId("bibtex").textContent);
+    byId("copied").textContent = "Copied.";
+  } catch {
+    byId("bibtex").parentElement.open = true;
+    getSelection().selectAllChildren(byId("bibtex"));
+    byId("copied").textContent = "This browser refuses. The text is selected for you to copy.";
+  }
+};
 
 function leaveOut(id) {
   byId(id).hidden = document.querySelector(`nav a[href="#${id}"]`).hidden = true;
 }
 
-const far = content.boards.filter((board) => board.curves.length);
-await (far.length ? Promise.all(far.map(showCurves)) : leaveOut("extrapolation"));
-await (content.charts.length ? showChart() : leaveOut("nuclides"));
+const drawings = content.boards.map(addBoard);
+brokenDown.length ? drawings.push(startCurves()) : leaveOut("breakdowns");
+const drawAll = () => Promise.all(drawings.map((redraw) => redraw()));
+await drawAll();
+content.charts.length ? drawings.push(await startExplorer()) : leaveOut("nuclides");
+narrow.onchange = drawAll;
 document.body.dataset.ready = "true";

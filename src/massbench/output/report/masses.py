@@ -1,60 +1,136 @@
-"""Whole charts of masses, packed for the page, with the constants that it derives the rest by."""
+"""Each row's masses and error bars, the measurements, and the forms that give any observable."""
 
-import base64
-import zlib
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from massbench.data.datasets import Dataset
-from massbench.output.plots.sources import source_notes
+from massbench.output.plots.energies import BINDING_ENERGY, MASSES, offset
+from massbench.output.plots.measurements import MeasuredPoints, measured_points, own_masses
+from massbench.output.plots.notes import predictor_notes
+from massbench.output.report.packing import Packed, pack
 from massbench.physics.arrays import Floats, Ints
-from massbench.physics.energies import HYDROGEN_EXCESS, NEUTRON_EXCESS
-from massbench.physics.masses import MAX_Z
+from massbench.physics.masses import MAX_Z, Masses, in_range, nuclide_key
 from massbench.physics.nuclides import element_symbol
-from massbench.physics.observables import DIFFERENCES
+from massbench.physics.observables import Observable
 from massbench.physics.shells import MAGIC_NUMBERS
-from massbench.predictions.source import MassSource
-from massbench.predictions.surface import Surface
+from massbench.predictions.predictor import MassPredictor
+from massbench.running.cache import Arrays
 
-STEPS_IN_A_MEV = 100_000  # a hundredth of the keV that the page prints
+# Decimals of a MeV. The page prints three, and an observable adds the rounding of its masses.
+_PRINTED, _MASS, _COEFFICIENT = 3, 5, 12
 
 
-def mass_content(charts: Sequence[tuple[MassSource, Surface]], data: Dataset) -> dict[str, Any]:
-    """Each source's masses, and the measurements without their estimates."""
-    measured = data.masses.without_estimates()
+@dataclass(frozen=True)
+class ChartedRow:
+    """A row of the leaderboard, with what `whole_chart` gave for it."""
+
+    predictor: MassPredictor
+    arrays: Arrays
+
+
+def whole_chart(predictor: MassPredictor, observables: Sequence[Observable]) -> Arrays:
+    """Its masses, and the errors that it has: a row for the mass, and one for each observable."""
+    predictor = replace(predictor)  # a copy, so that the caller's does not keep the fit in memory
+    chart = predictor.model_surface.chart()
+    z, n, surface = chart.z, chart.n, predictor.surface
+    energies = [BINDING_ENERGY, *(observables if surface.correlated else ())]
+    forms = [energy.form(z, n) for energy in energies]
+    variances = np.array(surface.covariances([(form, form) for form in forms]))
+    sigmas = np.sqrt(np.maximum(variances, 0)).round(_PRINTED).astype(np.float32)
+    return {"z": z, "n": n, "masses": surface.binding_energy(z, n), "sigmas": sigmas}
+
+
+def mass_content(
+    rows: Sequence[ChartedRow],
+    observables: Sequence[Observable],
+    data: Dataset,
+    new: Sequence[Dataset],
+    first_shown: str,
+) -> dict[str, Any]:
+    """All of it over one list of nuclides, which holds every one that has a value."""
+    points = list(measured_points(data, new))
+    if data.edition:
+        name = f"added to {data.edition.label}, and trained on"
+        points.append(MeasuredPoints(name, "new", points[0].masses, own_masses(data)))
+    places = [(row.arrays["z"], row.arrays["n"]) for row in rows]
+    z, n = np.hstack([*places, *((each.masses.z, each.masses.n) for each in points)])
+    _, distinct = np.unique(nuclide_key(z, n), return_index=True)
+    nuclides = Masses(z[distinct], n[distinct], 0.0)
+    z, n, energies = nuclides.z, nuclides.n, [*MASSES, *observables]
+    light = np.where(in_range(z, n), np.nan, data.masses.without_estimates().at(z, n))
     return {
-        "charts": [
-            {
-                "model": source.model.name,
-                "learner": source.learner.name,
-                "name": source.name,
-                "notes": " ".join(source_notes([source])),
-                "masses": _pack(*(values[key] for key in ("Z", "N", "binding_energy", "sigma"))),
-            }
-            for source, values in charts
-        ],
-        "data": data.label,
-        "measured": _pack(measured.z, measured.n, measured.binding_energy, measured.sigma),
-        "physics": {
-            "steps": STEPS_IN_A_MEV,
-            "hydrogen": HYDROGEN_EXCESS,
-            "neutron": NEUTRON_EXCESS,
-            "differences": {name: asdict(d) for name, d in DIFFERENCES.items()},
+        "nuclides": {
+            "count": len(z),
+            "z": pack(z),
+            "n": pack(n),
             "magic": MAGIC_NUMBERS,
-            "elements": [element_symbol(z) for z in range(MAX_Z + 1)],
+            "elements": [element_symbol(number) for number in range(MAX_Z + 1)],
         },
+        "quantities": [
+            _quantity(energy, nuclides) | {"sigma": max(place - len(MASSES) + 1, 0)}
+            for place, energy in enumerate(energies)
+        ],
+        "start": {"quantity": first_shown, "nuclide": _first_nuclide(points, nuclides)},
+        "light": pack(light, _MASS),
+        "measurements": [_measurements(each, energies, z, n) for each in points],
+        "charts": [_chart(row, nuclides) for row in rows],
     }
 
 
-def _pack(z: Ints, n: Ints, binding_energy: Floats, sigma: Floats) -> str:
-    """Four columns of 64-bit steps from one nuclide to the next, a byte of each at a time.
+def _first_nuclide(points: Sequence[MeasuredPoints], nuclides: Masses) -> int:
+    """The user's first new measurement, or else the measured nuclide nearest to ¹³²Sn."""
+    sets = [each.needing for each in points if each.kind in ("new", "remeasured") and each.needing]
+    some = sets[0] if sets else points[0].masses
+    row = 0 if sets else np.hypot(some.z - 50, some.n - 82).argmin()
+    return int(nuclides.index(some.z, some.n)[row])
 
-    Deflate packs that order well. The text is URL-safe base 64, and no uncertainty is −1.
-    """
-    energies = [binding_energy * STEPS_IN_A_MEV, np.nan_to_num(sigma * STEPS_IN_A_MEV, nan=-1)]
-    columns = np.rint(np.array([z, n, *energies])).astype("<i8")
-    planes = np.diff(columns, prepend=0).astype("<i8").reshape(-1, 1).view(np.uint8).T
-    return base64.urlsafe_b64encode(zlib.compress(planes.tobytes())).decode()
+
+def _quantity(energy: Observable, nuclides: Masses) -> dict[str, Any]:
+    """Its constant and terms. A term is the step in the list to a mass, and its coefficient."""
+    z, n = nuclides.z, nuclides.n
+    form = energy.form(z, n)
+    places = nuclides.index(form.z, form.n)
+    steps = np.where(places < 0, np.nan, places - np.arange(len(z)))
+    return {
+        "name": energy.name,
+        "label": energy.label,
+        "description": energy.description,
+        "constant": pack(form.constant + offset(energy, z, n), _MASS + 2),
+        "terms": [
+            (pack(step), pack(coefficient, _COEFFICIENT))
+            for step, coefficient in zip(steps, form.coefficient, strict=True)
+        ],
+    }
+
+
+def _measurements(
+    points: MeasuredPoints, energies: Sequence[Observable], z: Ints, n: Ints
+) -> dict[str, Any]:
+    observed = [points.observe(energy, z, n) for energy in energies]
+    return {
+        "name": points.name,
+        "kind": points.kind,
+        "values": [pack(values, _MASS) for values, _ in observed],
+        "sigmas": [pack(sigma, _MASS) for _, sigma in observed],
+    }
+
+
+def _chart(row: ChartedRow, nuclides: Masses) -> dict[str, Any]:
+    predictor, places = row.predictor, nuclides.index(row.arrays["z"], row.arrays["n"])
+
+    def spread(values: Floats, decimals: int) -> Packed:
+        everywhere = np.full(len(nuclides), np.nan)
+        everywhere[places] = values
+        return pack(everywhere, decimals)
+
+    return {
+        "model": predictor.model.name,
+        "learner": predictor.learner.name,
+        "name": predictor.name,
+        "notes": " ".join(predictor_notes([predictor])),
+        "masses": spread(row.arrays["masses"], _MASS),
+        "sigmas": [spread(sigma, _PRINTED) for sigma in row.arrays["sigmas"]],
+    }

@@ -1,49 +1,36 @@
 """Puts the page together."""
 
 import json
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from importlib.resources import files
 from string import Template
 from typing import Any
 
-import pandas as pd
+from massbench.output.plots.style import COLOURS
+from massbench.output.report.folders import without_folders
+from massbench.output.report.packing import deflated
 
-from massbench.data.datasets import Dataset
-from massbench.output.report.boards import board_content
-from massbench.output.report.masses import mass_content
-from massbench.predictions.source import MassSource
-from massbench.predictions.surface import Surface
-
-_SCRIPTS = ("common.js", "boards.js", "masses.js", "chart.js", "main.js")
-_SEGMENT = r"""(?:[^\s/\\'":]+|[\w-]+(?: [\w-]+)+)"""
-_FOLDERS = re.compile(rf"(?<![\w/<.])(?:[A-Za-z]:\\|~/|/)(?:{_SEGMENT}[/\\]+)+")
+# They are joined into one module, in this order.
+_SCRIPTS = "common unpack boards curves nuclides chart chain explorer main"
 
 
-def render_report(
-    board: pd.DataFrame, charts: Sequence[tuple[MassSource, Surface]], data: Dataset
-) -> str:
-    """The page for a result of `compare` and its rows' masses."""
+def render_report(content: Mapping[str, Any]) -> str:
+    """The page for what `board_content` and `mass_content` gave."""
     from plotly.offline import get_plotlyjs
 
-    content = _without_folders(board_content(board) | mass_content(charts, data))
-    text = json.dumps(content, allow_nan=False, default=lambda value: value.item())
+    text = json.dumps(
+        without_folders({**content, "colours": COLOURS}),
+        allow_nan=False,
+        separators=(",", ":"),
+        default=lambda value: value.item(),
+    )
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
-        plotly=get_plotlyjs(),
+        plotly=deflated(get_plotlyjs().encode()),
         content=text.replace("<", r"\u003c"),  # so that no name can end its script element
-        scripts="\n".join(map(_asset, _SCRIPTS)),
+        scripts="\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split()),
     )
 
 
 def _asset(name: str) -> str:
     return (files("massbench.output.report") / name).read_text("utf-8")
-
-
-def _without_folders(value: Any) -> Any:
-    """The page is made to be passed on, so a path keeps only its file's name."""
-    if isinstance(value, dict):
-        return {_without_folders(key): _without_folders(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_folders(item) for item in value]
-    return _FOLDERS.sub("", value) if isinstance(value, str) else value
