@@ -61,8 +61,9 @@ from .output.lines import format_rpath as format_rpath
 from .output.listing import format_listing as format_listing
 from .output.plots.boards import plot_calibration as plot_calibration
 from .output.plots.boards import plot_distance as plot_distance
-from .output.plots.boards import plot_leaderboard as plot_leaderboard
 from .output.plots.contributions import plot_contributions as plot_contributions
+from .output.plots.rankings import plot_leaderboard as plot_leaderboard
+from .output.plots.rankings import plot_learners as plot_learners
 from .output.plots.rpath import plot_rpath as plot_rpath
 from .output.plots.saving import save_figure as save_figure
 from .output.predictions import format_predictions as format_predictions
