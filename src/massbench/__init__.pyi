@@ -59,9 +59,9 @@ from .output.leaderboard import format_leaderboard as format_leaderboard
 from .output.lines import format_driplines as format_driplines
 from .output.lines import format_rpath as format_rpath
 from .output.listing import format_listing as format_listing
-from .output.plots.boards import plot_calibration as plot_calibration
 from .output.plots.breakdowns import plot_breakdown as plot_breakdown
 from .output.plots.breakdowns import plot_distance as plot_distance
+from .output.plots.calibration import plot_calibration as plot_calibration
 from .output.plots.contributions import plot_contributions as plot_contributions
 from .output.plots.rankings import plot_leaderboard as plot_leaderboard
 from .output.plots.rankings import plot_learners as plot_learners
