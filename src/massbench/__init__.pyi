@@ -13,8 +13,9 @@ from .api.lines import rpath as rpath
 from .api.listing import listing as listing
 from .api.listing import measurements as measurements
 from .api.plot import plot_chain as plot_chain
-from .api.plot import plot_chart as plot_chart
 from .api.plot import plot_residuals as plot_residuals
+from .api.plot_charts import plot_chart as plot_chart
+from .api.plot_charts import plot_driplines as plot_driplines
 from .api.predict import predict as predict
 from .api.predict import sample as sample
 from .api.report import report as report
