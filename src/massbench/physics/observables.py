@@ -99,13 +99,6 @@ class Observable:
         """Whether its value for each nuclide needs any of these masses."""
         return self.form(z, n).touches(masses)
 
-    def partner(self, z: Ints, n: Ints) -> tuple[Ints, Ints]:
-        form = self.form(z, n)
-        return form.z[1], form.n[1]
-
-    def between(self, own: Floats, partners: Floats) -> Floats:
-        return self.terms[0, 0] * (own - partners) + self.constant  # type: ignore
-
 
 def _are_terms(terms: object) -> bool:
     return (
