@@ -1,0 +1,1 @@
+"""What new measurements change, and which to make next."""
