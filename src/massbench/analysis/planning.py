@@ -118,7 +118,7 @@ def _targets(predictor: MassPredictor, question: Question) -> tuple[LinearForm, 
         want(MASS, target.z, target.n)
     for region in target.regions if target else ():
         z, n = region.nuclides(predictor, question.conditions)
-        if region.on_path:
+        if region.on_path and not question.observables:
             # A peak stays where it is while its S2n is above the threshold, and the next below.
             want(DIFFERENCES["s2n"], np.r_[z, z], np.r_[n, n + 2])
         else:

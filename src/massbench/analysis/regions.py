@@ -17,7 +17,7 @@ from massbench.physics.nuclides import parse_nuclide
 from massbench.physics.observables import DIFFERENCES
 from massbench.predictions.algebra import distinct
 from massbench.predictions.predictor import MassPredictor
-from massbench.predictions.rprocess import Conditions, equilibrium_path
+from massbench.predictions.rprocess import Conditions, path_nuclides
 from massbench.predictions.selection import Chain, Constant, Nuclides, as_nuclides, some_names
 
 Places: TypeAlias = Nuclides | Sequence[Nuclides]
@@ -69,8 +69,7 @@ class Region:
         """Those of the predictor's nuclides that lie in it and can exist."""
         z, n = predictor.model_surface.extent()
         if self.on_path and (elements := np.unique(z[self.holds(z, n)]).tolist()):
-            path = equilibrium_path(predictor, conditions, elements, ranges=False)
-            z, n = path[["Z", "N"]].to_numpy(np.int64).T
+            z, n = path_nuclides(predictor, conditions, elements)
         inside = self.holds(z, n)
         z, n = existing(predictor, z[inside], n[inside])
         if not len(z):
@@ -95,10 +94,10 @@ class Selection:
     regions: tuple[Region, ...] = ()
 
     @classmethod
-    def parse(cls, places: Places, kind: str) -> "Selection":
+    def parse(cls, kind: str, *places: Places) -> "Selection":
         """Sort what a user gave. `kind` is what the messages call it."""
         named, regions = [as_nuclides([])], []
-        for item in _items(places):
+        for item in (item for part in places for item in _items(part)):
             if not isinstance(item, str):
                 named.append(as_nuclides(item))
             elif not item.strip():

@@ -1,0 +1,105 @@
+"""Tables with a caption, as a paper or a proposal has them."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from massbench.output.text import Latex, escape, grid, number, prose, records, to_json
+
+_LATEX_WIDTH, _LATEX_ROWS = 92, 40  # what a page holds, in characters and in rows
+_NUMBER = re.compile(r"([+-]?[\d.]+(?:\(\d+\))?)([#*?%]?)")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A header, which `latex` stands for in LaTeX, and the cells under it."""
+
+    header: str
+    cells: Sequence[str]
+    latex: str = ""
+    right: bool = True
+
+
+def nuclide_column(rows: Iterable[Mapping[str, str]], format: str) -> Column:
+    """The nuclides' names, in LaTeX with the mass number raised."""
+    names = [row["nuclide"] for row in rows]
+    if format == "latex":
+        names = [Latex(re.sub(r"^(\d+)", r"$^{\1}$", name)) for name in names]
+    return Column("nuclide", names, "Nuclide", right=False)
+
+
+def measurement(value: float | None, sigma: float | None, scale: float = 1) -> str:
+    """-76.5466(20) MeV, times `scale`: to 1 keV, or to two digits of a smaller error."""
+    if value is None:
+        return ""
+    digits = max(3, 1 - math.floor(math.log10(sigma))) if sigma else 3
+    # A value that was given with fewer digits gets no zeros that it did not have.
+    if digits > 3 and all(abs(round(x, digits - 1) - x) < 1e-10 for x in (value, sigma or 0)):
+        digits -= 1
+    error = f"({round(sigma * 10**digits)})" if sigma else ""
+    return number(value * scale, digits - round(math.log10(scale))) + error
+
+
+def signed(value: float | None, digits: int) -> str:
+    """A figure with its sign, empty if there is none."""
+    return "" if value is None else f"{value:+z.{digits}f}"
+
+
+def captioned(
+    caption: str,
+    groups: Sequence[Sequence[Column]],
+    notes: Iterable[str],
+    format: str,
+    width: int,
+) -> str:
+    """A table between its caption and its notes, folded between `groups` if it is too wide.
+
+    The first group is repeated in each part. A column with nothing in it is left out.
+    """
+    first, *others = ([c for c in group if any(c.cells)] for group in groups)
+    room = {"table": width, "latex": _LATEX_WIDTH}.get(format, math.inf)
+    parts = [list(first)]
+    for group in filter(None, others):
+        if len(parts[-1]) > len(first) and sum(map(_size, parts[-1] + group)) - 2 > room:
+            parts.append(list(first))
+        parts[-1] += group
+    if format == "latex":
+        return "\n\n".join(_floats(" ".join([caption, *notes]), parts))
+    tables = [_grid(part, slice(None), format) for part in parts]
+    blocks = [prose([caption], format, width), *tables, prose(notes, format, width)]
+    return "\n\n".join(filter(None, blocks))
+
+
+def json_with(frame: pd.DataFrame, **others: pd.DataFrame) -> str:
+    """A result's JSON, with further tables beside its rows."""
+    return to_json(frame, {name: records(other) for name, other in others.items()})
+
+
+def _size(column: Column) -> int:
+    return max(map(len, [column.header, *column.cells])) + 2
+
+
+def _grid(columns: Sequence[Column], rows: slice, format: str) -> str:
+    headers = [Latex(c.latex) if c.latex and format == "latex" else c.header for c in columns]
+    typeset = _typeset if format == "latex" else str
+    cells = zip(*([typeset(cell) for cell in c.cells[rows]] for c in columns), strict=True)
+    return grid(headers, list(cells), [c.right for c in columns], format)
+
+
+def _typeset(cell: str) -> str:
+    """A number in mathematics, where its minus sign is no hyphen."""
+    found = _NUMBER.fullmatch(cell)
+    return Latex(f"${found[1]}${escape(found[2], 'latex')}") if found else cell
+
+
+def _floats(caption: str, parts: Sequence[Sequence[Column]]) -> Iterator[str]:
+    text = escape(caption, "latex")
+    for part in parts:
+        for top in range(0, len(part[0].cells), _LATEX_ROWS):
+            table = _grid(part, slice(top, top + _LATEX_ROWS), "latex")
+            lines = [r"\begin{table}[htbp]", rf"\caption{{{text}}}", r"\centering\small", table]
+            yield "\n".join([*lines, r"\end{table}"])
+            text = "Continued."
