@@ -37,7 +37,9 @@ def blind_predictions(predictor: MassPredictor, new: Masses) -> pd.DataFrame:
     seen = np.array(list(exposure.values())).reshape(-1, len(new))
     blind = pd.array(~(seen == 1).any(axis=0), "boolean")
     blind[~predicted | (np.isnan(seen).any(axis=0) & blind)] = pd.NA
-    fitted = [" ".join(np.array(list(exposure), str)[flags]) for flags in ((seen == 1) & predicted).T]
+    fitted = [
+        " ".join(np.array(list(exposure), str)[flags]) for flags in ((seen == 1) & predicted).T
+    ]
     columns = {
         "model": predictor.name,
         "predicted": to_mass_excess(z, n, binding_energy),

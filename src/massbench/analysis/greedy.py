@@ -79,7 +79,10 @@ def choose(
             overlap = cross.weighted_sum(u_t) - (on_targets @ u_t) @ on_candidates
             squares = np.maximum(squares - 2 * u_c * overlap + (u_t @ u_t) * u_c**2, 0)
             variance = np.maximum(variance - u_c**2, 0)
-            on_targets, on_candidates = np.vstack([on_targets, u_t]), np.vstack([on_candidates, u_c])
+            on_targets, on_candidates = (
+                np.vstack([on_targets, u_t]),
+                np.vstack([on_candidates, u_c]),
+            )
             chosen.append(j)
             gains.append(np.mean(u_t**2))
     after = np.maximum(before - (on_targets**2).sum(axis=0), 0)

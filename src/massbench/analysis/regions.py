@@ -73,7 +73,9 @@ class Region:
         inside = self.holds(z, n)
         z, n = existing(predictor, z[inside], n[inside])
         if not len(z):
-            raise InputError(f"{predictor.name} has no nuclide between the drip lines in {self.text}")
+            raise InputError(
+                f"{predictor.name} has no nuclide between the drip lines in {self.text}"
+            )
         return z, n
 
 

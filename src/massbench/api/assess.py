@@ -14,7 +14,7 @@ from massbench.api.fit import (
     fit_record,
     note_newer_edition,
 )
-from massbench.data.datasets import DataSpec
+from massbench.data.datasets import DataSpec, load_dataset
 from massbench.discovery.choosing import find
 from massbench.errors import InputError
 from massbench.files import Output, one_run, reserve_folder
@@ -89,7 +89,7 @@ def assess(
     if len({predictor.data.checksum for predictor in predictors}) > 1:
         raise InputError("these models are trained on different data: fit them all to the same")
     wanted = {o.name: o for o in predictors[0].choose(observables or DEFAULT_OBSERVABLES)}
-    newer = data.read_newer(file)
+    newer = load_dataset(file)
 
     assessment = assess_masses(newer, predictors, list(wanted.values()))
     masses = assessment.masses

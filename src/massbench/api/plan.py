@@ -130,7 +130,9 @@ def _require(name: str, value: float, kind: type, low: float, high: float) -> No
 def _selection(places: Places | None, file: str | Path | None, kind: str) -> Selection | None:
     if places is None and file is None:
         return None
-    lists = [] if file is None else [pd.DataFrame(dict(zip("ZN", read_nuclides(file), strict=True)))]
+    lists = (
+        [] if file is None else [pd.DataFrame(dict(zip("ZN", read_nuclides(file), strict=True)))]
+    )
     return Selection.parse(kind, *lists, *([] if places is None else [places]))
 
 

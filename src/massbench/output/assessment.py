@@ -1,6 +1,6 @@
 """An assessment of new masses for people to read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeAlias
@@ -9,7 +9,7 @@ import pandas as pd
 
 from massbench.analysis.assessment import Assessment
 from massbench.analysis.changes import NEAR
-from massbench.errors import counted, listed, unknown
+from massbench.errors import counted, unknown
 from massbench.output.assessment_notes import by_model, remarks
 from massbench.output.captioned import (
     Column,
@@ -87,7 +87,9 @@ class Tables:
         groups = [
             [nuclide_column(rows, self.format)],
             [
-                Column("new", [self._with_error(r["mass_excess"], r["sigma"]) for r in rows], "New"),
+                Column(
+                    "new", [self._with_error(r["mass_excess"], r["sigma"]) for r in rows], "New"
+                ),
                 Column(data, previous),
                 *self._shift(rows, "shift"),
                 Column("gain", [_factor(row["precision_gain"]) for row in rows], "Gain"),
@@ -154,7 +156,10 @@ class Tables:
         values = [self._value(row, "predicted") for row in rows]
         marked = [v and v + _MARKS[row["blind"]] for v, row in zip(values, rows, strict=True)]
         title = run_of(self.assessment.masses)["titles"][name]
-        return [Column(name, marked, escape(title, "latex")), *self._shift(rows, "deviation", "miss")]
+        return [
+            Column(name, marked, escape(title, "latex")),
+            *self._shift(rows, "deviation", "miss"),
+        ]
 
     def _shift(self, rows: Sequence[_Row], name: str, header: str = "shift") -> list[Column]:
         def cell(shift: float | None) -> str:

@@ -44,5 +44,3 @@ def by_model(assessment: Assessment) -> Iterator[tuple[Any, pd.DataFrame]]:
 
 def _names(rows: pd.DataFrame) -> str:
     return listed(rows["nuclide"].tolist())
-
-

@@ -1,5 +1,6 @@
 """Tables with a caption, as a paper or a proposal has them."""
 
+import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -75,7 +76,8 @@ def captioned(
 
 def json_with(frame: pd.DataFrame, **others: pd.DataFrame) -> str:
     """A result's JSON, with further tables beside its rows."""
-    return to_json(frame, {name: records(other) for name, other in others.items()})
+    more = {name: records(other) for name, other in others.items()}
+    return json.dumps(json.loads(to_json(frame)) | more, allow_nan=False)
 
 
 def _size(column: Column) -> int:

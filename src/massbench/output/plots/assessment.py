@@ -66,7 +66,9 @@ def _masses(assessment: Assessment, ax: Ax) -> Figure:
     canvas = Canvas([min(list_height(names) * (1.3 + 0.2 * len(models)) + 0.6, 40)], ax)
     axes, rows = canvas.axes[0], np.arange(len(masses))
     axes.axvline(0, **GUIDE)
-    band = axes.barh(rows, 2 * masses["sigma"], 0.9, -masses["sigma"], color="#F0E442", ec=GREY, lw=0.4)
+    band = axes.barh(
+        rows, 2 * masses["sigma"], 0.9, -masses["sigma"], color="#F0E442", ec=GREY, lw=0.4
+    )
     legend: dict[str, Any] = {"new, ±1σ": band}
     places = iter(rows + step for step in np.linspace(-0.4, 0.4, len(models) + 3)[1:-1])
 
@@ -75,7 +77,9 @@ def _masses(assessment: Assessment, ax: Ax) -> Figure:
     ) -> Line2D:
         y, x, bars, filled = next(places), -offset.to_numpy(), sigma.to_numpy(), np.array(filled)
         for shown, face in ((filled, style["color"]), (~filled, "white")):
-            axes.errorbar(x[shown], y[shown], xerr=np.nan_to_num(bars[shown]), mfc=face, **style, **_POINT)
+            axes.errorbar(
+                x[shown], y[shown], xerr=np.nan_to_num(bars[shown]), mfc=face, **style, **_POINT
+            )
         return Line2D([], [], linestyle="none", markersize=4, **style)
 
     black = {"color": "black", "marker": "o"}
@@ -148,7 +152,12 @@ def _neighbours(assessment: Assessment, ax: Ax) -> Figure:
     for axes, (quantity, values) in zip(canvas.axes, panels.items(), strict=True):
         shown = NuclideValues("", z, n, values.to_numpy(float))
         legend = close_up(axes, shown, quantity, assessment.data, np.hstack([(z, n), new]))
-        style: dict[str, Any] = {"linestyle": "none", "color": "black", "mfc": "#F0E442", "mew": 0.5}
+        style: dict[str, Any] = {
+            "linestyle": "none",
+            "color": "black",
+            "mfc": "#F0E442",
+            "mew": 0.5,
+        }
         (legend["new mass"],) = axes.plot(new[1], new[0], marker="*", markersize=7, **style)
     note = "No prediction changes."
     if len(frame):

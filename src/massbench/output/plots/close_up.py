@@ -29,7 +29,9 @@ def close_up(
     middle = (framed.max(axis=1) + framed.min(axis=1)) / 2
     height, width = np.maximum(np.ptp(framed, axis=1) / 2 + _MARGIN, _LEAST_SIDE / 2)
     height, width = max(height, width / 1.6), max(width, height)
-    axes.set(xlim=(middle[1] - width, middle[1] + width), ylim=(middle[0] - height, middle[0] + height))
+    axes.set(
+        xlim=(middle[1] - width, middle[1] + width), ylim=(middle[0] - height, middle[0] + height)
+    )
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     return {f"measured in {data.label}": Line2D([], [], color="black", linewidth=0.8)}
