@@ -1,3 +1,4 @@
+from .api.assess import assess as assess
 from .api.cache import cache_info as cache_info
 from .api.cache import clear_cache as clear_cache
 from .api.check import check as check
