@@ -13,6 +13,7 @@ from .api.lines import driplines as driplines
 from .api.lines import rpath as rpath
 from .api.listing import listing as listing
 from .api.listing import measurements as measurements
+from .api.plan import plan as plan
 from .api.plot import plot_chain as plot_chain
 from .api.plot import plot_residuals as plot_residuals
 from .api.plot_charts import plot_chart as plot_chart
