@@ -1,3 +1,4 @@
+from .analysis.assessment import Assessment as Assessment
 from .api.assess import assess as assess
 from .api.cache import cache_info as cache_info
 from .api.cache import clear_cache as clear_cache
