@@ -1,4 +1,5 @@
 from .analysis.assessment import Assessment as Assessment
+from .analysis.planning import Plan as Plan
 from .api.assess import assess as assess
 from .api.cache import cache_info as cache_info
 from .api.cache import clear_cache as clear_cache
