@@ -57,6 +57,7 @@ from .models.regressor import regressor as regressor
 from .models.table import catalogue_model as catalogue_model
 from .models.table import table as table
 from .models.tabulation import tabulate_model as tabulate_model
+from .output.assessment import format_assessment as format_assessment
 from .output.checks import format_checks as format_checks
 from .output.contributions import format_contributions as format_contributions
 from .output.export import format_export as format_export
