@@ -66,6 +66,7 @@ from .output.lines import format_driplines as format_driplines
 from .output.lines import format_rpath as format_rpath
 from .output.listing import format_listing as format_listing
 from .output.plan import format_plan as format_plan
+from .output.plots.assessment import plot_assessment as plot_assessment
 from .output.plots.breakdowns import plot_breakdown as plot_breakdown
 from .output.plots.breakdowns import plot_distance as plot_distance
 from .output.plots.calibration import plot_calibration as plot_calibration
