@@ -71,6 +71,7 @@ from .output.plots.breakdowns import plot_breakdown as plot_breakdown
 from .output.plots.breakdowns import plot_distance as plot_distance
 from .output.plots.calibration import plot_calibration as plot_calibration
 from .output.plots.contributions import plot_contributions as plot_contributions
+from .output.plots.plan import plot_plan as plot_plan
 from .output.plots.rankings import plot_leaderboard as plot_leaderboard
 from .output.plots.rankings import plot_learners as plot_learners
 from .output.plots.rpath import plot_rpath as plot_rpath
