@@ -48,6 +48,7 @@ for command in (
     export.export,
     contributions.contributions,
     measurements.assess,
+    measurements.plan,
     tables.fetch,
     check.check,
     new.new,
