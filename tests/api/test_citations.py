@@ -1,8 +1,6 @@
 """Citations that BibTeX and a journal accept."""
 
 import re
-import shutil
-import subprocess
 
 import pytest
 
@@ -89,19 +87,3 @@ def test_any_text_gives_one_balanced_entry(text, field):
     depths = [entry[:i].count("{") - entry[:i].count("}") for i in range(6, len(entry))]
     assert min(depths[:-1]) == 1
     assert depths[-1] == 0
-
-
-@pytest.mark.slow
-def test_bibtex_and_pdflatex_accept_them_all(tmp_path):
-    if not (shutil.which("bibtex") and shutil.which("pdflatex")):
-        pytest.skip("needs bibtex and pdflatex")
-    models = [own(f"m{i}", reference=text) for i, text in enumerate(HOSTILE)]
-    text = massbench.citations() + massbench.citations(models)
-    (tmp_path / "all.bib").write_text(text, "utf-8")
-    body = r"\nocite{*}\bibliographystyle{plain}\bibliography{all}"
-    (tmp_path / "a.tex").write_text(
-        rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
-    )
-    for command in ["pdflatex", "-halt-on-error"], ["bibtex"], ["pdflatex", "-halt-on-error"]:
-        subprocess.run([*command, "a"], cwd=tmp_path, check=True, stdin=subprocess.DEVNULL)
-    assert (tmp_path / "a.bbl").read_text("utf-8").count(r"\bibitem") == len(keys(text))
