@@ -1,8 +1,10 @@
 import csv
 import io
+import json
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 import massbench
@@ -75,6 +77,20 @@ def test_json_keeps_the_contract(cli):
     assert document["rows"][-1]["by_distance"][0].keys() == {"distance", "n", "rms", "coverage_95"}
 
 
+def recognise(text):
+    """Which format the text is in, by what only that one has."""
+    if text.startswith("{"):
+        return "json" if json.loads(text)["rows"] else None
+    if r"\begin{tabular}" in text:
+        return "latex"
+    if re.search(r"^\|[-:|]+\|$", text, re.MULTILINE):
+        return "markdown"
+    if re.search(r"^-{10,}$", text, re.MULTILINE):
+        return "table"
+    (width,) = {len(row) for row in csv.reader(io.StringIO(text))}
+    return "csv" if width > 2 else None
+
+
 @pytest.mark.parametrize("format", ["table", "markdown", "latex", "csv", "json"])
 @pytest.mark.parametrize(
     ("command", "expected"),
@@ -90,6 +106,37 @@ def test_every_format(cli, command, expected, format):
     result = cli(f"{command} --format {format}")
     assert result.status == 0
     assert expected in result.out
+    assert recognise(result.out) == format
+
+
+def test_csv_keeps_its_first_columns_in_order(wide):
+    header = massbench.format_leaderboard(wide, "csv").splitlines()[0]
+    assert header.startswith("benchmark,model,learner,status,note,rank,seen_test,n_train,n_test,")
+
+
+def test_latex_has_real_headers(wide):
+    text = massbench.format_leaderboard(wide, "latex")
+    assert r"$S_{2n}$ &" in re.sub(" +", " ", text)
+
+
+def test_a_notebook_shows_the_rank_and_the_rms(wide):
+    with pd.option_context("display.max_columns", 20):
+        html = wide._repr_html_()
+    assert {"rank", "rms_scored"} <= set(re.findall(r"<th>(\w+)</th>", html))
+
+
+def test_a_long_board_reads_at_a_glance():
+    dz28 = massbench.catalogue_model(massbench.table_entries()["dz28"])
+    models = [replace(dz28, name=f"model-{i}", edition=2003) for i in range(32)]
+    learners = [
+        massbench.Learner(f"learner-{i}", lambda data, context, i=i: lambda z, n: 0.1 * i + 0 * z)
+        for i in range(5)
+    ]
+    board = massbench.compare(models, learners, "rms", jobs=1)
+    lines = massbench.format_leaderboard(board).splitlines()
+    assert max(map(len, lines)) <= 100
+    assert sum(line.startswith("model-") for line in lines) == 32
+    assert len(lines) < 60
 
 
 @pytest.mark.parametrize(

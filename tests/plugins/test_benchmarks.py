@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import massbench
+from massbench.physics.auxiliary import Auxiliary, MeasuredDifferences
 
 
 def one(benchmark, model="bw2", **options):
@@ -84,3 +88,71 @@ def test_leave_one_out_is_a_further_column():
     residual = masses.measured_binding_energy - masses.binding_energy
     assert row.rms_loo == pytest.approx(residual.std(ddof=0) * 2457 / 2456)
     assert row.rms_ranked == row.rms_test != row.rms_loo
+
+
+def test_the_split_from_1995_by_distance():
+    row = massbench.compare("dz28", "none", "rms", split="1995:2020").iloc[0]
+    assert (row.n_test, round(row.rms_test, 3)) == (695, 0.578)
+    steps = pd.DataFrame(row.by_distance)
+    assert steps.n.sum() == 695
+    assert steps.distance.min() == 1
+    assert np.sqrt(np.average(steps.rms**2, weights=steps.n)) == pytest.approx(row.rms_test)
+
+
+@pytest.mark.parametrize(
+    ("spec", "options"),
+    [
+        ("rms:split=2012:2016", {"split": "2012:2016"}),
+        ("cv:folds=3,data=2016", {"folds": 3, "data": 2016}),
+        (
+            "distance:truth=DZ28,side=proton,bound=true",
+            {"truth": "dz28", "side": "proton", "bound": True},
+        ),
+    ],
+)
+def test_a_parameter_does_what_the_option_does(spec, options):
+    row, expected = one(spec)[0], one(spec.partition(":")[0], **options)[0]
+    assert (row.benchmark, row.n_test, row.rms_test) == (spec, expected.n_test, expected.rms_test)
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "edition"),
+    [("rms", 2016), ("rms:split=1995:2020", 1995), ("cv", 2020), ("distance", None)],
+)
+def test_auxiliary_data_come_from_the_training_edition_alone(benchmark, edition):
+    handed = set()
+
+    def fit(train, context):
+        handed.add(context.auxiliary.checksum)
+        return train.at
+
+    massbench.compare(massbench.Model("mine", fit), "none", benchmark, jobs=1)
+    expected = massbench.load_dataset(edition).auxiliary if edition else Auxiliary()
+    assert handed == {expected.checksum}
+
+
+def test_a_difference_that_gives_a_test_mass_away_is_held_out_with_it():
+    linked = MeasuredDifferences([50, 50], [82, 70], [50, 50], [81, 69], [7.353, 9.1], 0.001)
+    dataset = replace(massbench.load_dataset(), differences=linked)
+    masses = dataset.masses
+    split = massbench.hold_out(dataset, masses.where((masses.z == 50) & (masses.n == 81)))
+    assert (len(split.train), split.auxiliary.differences.n.tolist()) == (2456, [70])
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "latex", "csv", "json"])
+def test_every_format_names_the_truth(format):
+    board = massbench.compare(["bw2", "dz28"], "none", "distance", truth="hfb26")
+    text = massbench.format_leaderboard(board, format)
+    assert any("hfb26" in line for line in text.splitlines() if not line.startswith("%"))
+    assert "Best:" not in text
+    assert ("Closest to hfb26: dz28" in text) == (format not in ("csv", "json"))
+
+
+def test_a_damaged_download_does_not_change_the_truth(cli, fresh_cache):
+    damaged = fresh_cache / "tables" / massbench.table_entries()["frdm12"].download.file
+    damaged.parent.mkdir(parents=True)
+    damaged.write_text("half a file")
+    result = cli("compare --model bw2 --learner none --format json")
+    assert result.status == 1
+    assert "download damaged. Run: massbench fetch frdm12" in result.err
+    assert [row["status"] for row in result.json["rows"]] == ["ok", "unavailable"]

@@ -3,12 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import massbench
-from massbench import Learner, Masses, Model, Split
+from massbench import Learner, Masses, Model, Split, Trial
 from massbench.discovery.choosing import members_of
 from massbench.discovery.registry import discover
-
+from massbench.scoring.evaluation import Method, evaluate
+from massbench.scoring.exposure import editions_at_hand, seen_share
+from massbench.scoring.workload import Workload
 
 
 def dz28(keep=None):
@@ -22,7 +26,12 @@ def rows(*arguments, **options):
 
 @pytest.mark.parametrize(
     ("model", "learner"),
-    [("bw2", "xgboost"), ("bw2", "xgboost-tuned"), ("dz28", "gp"), ("blend", "none")],
+    [
+        ("bw2", "xgboost"),
+        ("dz28", "gp"),
+        pytest.param("bw2", "xgboost-tuned", marks=pytest.mark.slow),
+        pytest.param("blend", "none", marks=pytest.mark.slow),
+    ],
 )
 def test_changing_the_test_masses_changes_no_prediction(model, learner):
     registry = discover()
@@ -33,9 +42,10 @@ def test_changing_the_test_masses_changes_no_prediction(model, learner):
     changed = Masses(test.z, test.n, test.binding_energy + shift, test.sigma * 2)
 
     def predictions(test):
-        folds, members = [Split(train, test)], members_of(registry, model)
-        outcome = run_row(model, learner, members, folds, test, train.updated(test), 1, False)
-        return outcome["error"] + test.binding_energy, outcome.get("sigma", 0)
+        trial = Trial("", (Split(train, test),), known=train.updated(test))
+        method = Method(model, learner, tuple(members_of(registry, model)))
+        found = evaluate(method, Workload.of(trial), 1)
+        return found["error"] + test.binding_energy, np.nan_to_num(found["sigma"])
 
     for before, after in zip(predictions(test), predictions(changed), strict=True):
         np.testing.assert_allclose(before, after, atol=1e-11, rtol=0, equal_nan=False)
@@ -154,3 +164,130 @@ def test_coverage_adds_the_experimental_error_and_a_learner_replaces_it():
     assert board.chi2["none"] == pytest.approx(np.mean(0.04 / total**2))
     assert board.mean_error["none"] == pytest.approx(0.2)
     assert pd.isna(board.coverage_95["xgboost"])
+
+
+def shifted(name, shift, keep=lambda z, n: z > 0, **about):
+    def fit(train, context):
+        return lambda z, n: np.where(keep(z, n), DZ28.at(z, n) + shift, np.nan)
+
+    return Model(name, fit, **about)
+
+
+DZ28 = massbench.tabulate_model(discover().models["dz28"], massbench.load_dataset().masses)
+FIELD = [
+    shifted("plain", 0, edition=1993),
+    shifted("twin", 0, edition=2003),
+    shifted("unknown", -0.06),
+    shifted("worse", 0.5, edition=2012),
+    shifted("later", 0.1, edition=2020),
+    shifted("short", 0, lambda z, n: z < 90, edition=1993),
+]
+
+
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@given(st.permutations(FIELD), st.booleans())
+def test_ranks_do_not_depend_on_the_order_of_rows(models, common):
+    boards = (rows(field, "none", "rms", common=common, jobs=1) for field in (FIELD, models))
+    pd.testing.assert_frame_equal(*(board.sort_index() for board in boards))
+
+
+def test_a_row_of_unknown_edition_is_ranked_but_never_leads():
+    board = massbench.compare([FIELD[2], FIELD[0], FIELD[3]], "none", "rms", jobs=1)
+    assert board.model.tolist() == ["unknown", "plain", "worse"]
+    assert board["rank"].tolist() == [1, 2, 3]
+    assert board.p_value.isna().tolist() == [False, True, False]
+    text = " ".join(massbench.format_leaderboard(board).split())
+    assert "Best: plain, 0.633" in text
+    assert "unknown scores 0.630, but cannot lead" in text
+
+
+def test_rows_of_unknown_edition_alone_have_no_leader():
+    board = massbench.compare([FIELD[2], shifted("other", 1)], "none", "rms", jobs=1)
+    assert board.tied_with_leader.isna().all()
+    assert "Best" not in massbench.format_leaderboard(board)
+
+
+def test_a_stated_edition_counts_for_a_formula_with_free_parameters():
+    def offset(z, n, shift=0.0):
+        return DZ28.at(z, n) + shift
+
+    models = [massbench.formula(str(year), offset, edition=year) for year in (None, 2016, 2020)]
+    board = rows(models, "none", "rms", jobs=1)
+    assert board.seen_test.to_dict() == {"None": False, "2016": False, "2020": True}
+    assert pd.isna(board["rank"]["2020"])
+
+
+@pytest.mark.parametrize(
+    ("split", "seen"),
+    [
+        ("1983:1993", {1989, 1993, 1995, 2003}),
+        ("1983:2020", {1993, 1995, 2003}),
+        ("1993:1995", {1995, 2003}),
+        ("1995:2020", {2003}),
+    ],
+)
+def test_who_has_seen_the_nuclei_of_the_early_editions(split, seen):
+    years = (1977, 1983, 1989, 1993, 1995, 2003)
+    models = [shifted(str(year), 0, edition=year) for year in years]
+    board = rows(models, "none", "rms", split=split, jobs=1)
+    assert board.seen_test.to_dict() == {str(year): year in seen for year in years}
+
+
+def test_a_small_share_of_seen_nuclei_is_stated():
+    row = rows("frdm95", "none", "rms", split="1983:2020").iloc[0]
+    assert (row["rank"], row.note) == (1, "fitted to about 15% of the test nuclei")
+
+
+def test_a_withdrawn_value_was_not_seen():
+    assert massbench.load_dataset(2012).masses.measured().holds([40], [40]).all()
+    new = pd.DataFrame({"nuclide": ["80Zr"], "ME (keV)": [-55000], "err (keV)": [80]})
+    board = rows(["hfb26", "ws3-rbf"], "none", "rms", split=(2020, new))
+    assert not board.seen_test.any()
+    assert board["rank"].notna().all()
+
+
+def test_a_value_is_seen_while_it_is_the_one_tested_against():
+    old, new = (massbench.load_dataset(year).masses.measured() for year in (2016, 2020))
+    withdrawn = old.where(~new.holds(old.z, old.n))
+    assert seen_share(2016, withdrawn, editions_at_hand()) == 1
+
+
+def test_a_combination_is_refitted_for_each_seed_of_a_random_member(tmp_path):
+    plugin = tmp_path / "noisy.py"
+    plugin.write_text("""
+import massbench
+
+def noisy(train, context):
+    dz28 = massbench.catalogue_model(massbench.table_entries()["dz28"])
+    masses = massbench.tabulate_model(dz28, train)
+    return lambda z, n: masses.at(z, n) + context.seed
+
+def wrap(train, context, members="noisy"):
+    return context.models["noisy"].fit(train, context)
+
+@massbench.hookimpl
+def massbench_models():
+    return [massbench.Model("noisy", noisy, random=True, refits=True),
+            massbench.Model("wrap", wrap, combines=True, refits=True)]
+""")
+    board = rows(["noisy", "wrap"], "none", "rms", plugins=plugin, jobs=1)
+    assert board.rms_spread["wrap"] == board.rms_spread["noisy"] > 1
+    assert board.rms_test["wrap"] == board.rms_test["noisy"]
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "guided"),
+    [
+        ("rms", True),
+        ("rms:split=2016:2020", True),
+        ("rms:split=2012:2016", False),
+        ("cv", True),
+        ("distance:truth=hfb26", True),
+        ("distance", False),
+    ],
+)
+def test_the_board_says_where_a_test_guided_a_design(benchmark, guided):
+    guides = ("paper", "cv", "truth hfb26")
+    tuned = Learner("tuned", lambda data, context: lambda z, n: 0.0 * z, guided_by=guides)
+    text = massbench.format_leaderboard(massbench.compare("bw2", tuned, benchmark, jobs=1))
+    assert ("tuned: this test guided its design" in text) == guided

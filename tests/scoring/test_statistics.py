@@ -46,5 +46,13 @@ def test_honest_error_bars_get_the_best_score():
 def test_model_error_discounts_poor_measurements():
     rng = np.random.default_rng(0)
     experimental = rng.choice([0.001, 1.0], 20_000)
-    errors = rng.normal(0, np.hypot(0.2, experimental))[None]
+    errors = rng.normal(0, np.hypot(0.2, experimental))
     assert stats.model_error(errors, experimental) == pytest.approx(0.2, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("experimental", "expected"), [([0, 0], 5), ([3, 3], 4), ([6, 6], 0), ([0, 1e9], 5 / 2**0.5)]
+)
+def test_model_error_at_its_limits(experimental, expected):
+    found = stats.model_error(np.array([5.0, -5.0]), np.array(experimental, float))
+    assert found == pytest.approx(expected)

@@ -42,6 +42,8 @@ def _nuclei(board: Board) -> str:
     what = (
         "test nuclei" if summary.n_repeats == 1 else f"predictions in {summary.n_repeats} repeats"
     )
+    if summary.n_test == 1:
+        return "one test nucleus"
     if summary.n_ranked == summary.n_test:
         return f"{summary.n_test} {what}"
     return f"the {summary.n_ranked} of {summary.n_test} {what} that ranked rows share"

@@ -4,6 +4,7 @@ import numpy as np
 
 from massbench.models.interfaces import Model
 from massbench.physics.arrays import Floats
+from massbench.physics.energies import to_mass_excess
 from massbench.physics.masses import nuclide_key
 from massbench.scoring import statistics as stats
 from massbench.scoring.eligibility import LEARNED_THESE, NEEDS_EDITION
@@ -15,12 +16,13 @@ from massbench.scoring.workload import Evaluation
 CHANCE = 1e-6
 """Errors that an honest row would have less often than this are put down to a leak."""
 
-_MANY = 30
+_FEWEST, _MANY = 3, 30  # nuclei
 
 # All in MeV.
 _NEAR = 0.05  # no honest prediction can be counted on to come nearer than this
 _BEST_HONEST_RMS = 0.09
-_ROUNDINGS = (1e-6, 0.00051, 0.0051)  # a copy that is exact, or rounded to 1 or to 10 keV
+_STEPS = (0.1, 0.01, 0.001)  # that masses are rounded to
+_EXACT = 1e-6
 
 # (least number of training nuclei, rms below which they were learned one by one). The best global
 # model, WS4, has 0.29 over the chart and 0.24 in its best region, and a small region may be lucky.
@@ -50,25 +52,32 @@ def _leak(errors: Floats, trial: Trial) -> str:
         return "a copy of the truth" if stats.rms(errors[covered]) < _NEAR else ""
     # Repeats of one nucleus are no further evidence.
     once = covered[np.unique(nuclide_key(cases.z, cases.n)[covered], return_index=True)[1]]
-    if copies_values(errors[once]):
+    published = cases.true if trial.observable else to_mass_excess(cases.z, cases.n, cases.true)
+    if copies_values(errors[once], published[once]):
         return "it copies test values, which only a leak can explain"
     if beats_measurements(errors[once], cases.sigma[once]):
         return "its errors are far below the measurements' own, which only a leak can explain"
     return ""
 
 
-def copies_values(errors: Floats) -> bool:
-    """Whether more errors vanish than chance allows: honest ones are spread evenly near zero."""
+def copies_values(errors: Floats, published: Floats) -> bool:
+    """Whether more errors vanish than chance allows: honest ones are spread evenly near zero.
+
+    `published` are the true values as they were printed. A round one is the easier to hit.
+    """
     from scipy.special import bdtrc
 
-    sizes = np.abs(errors)
-    near = int((sizes <= _NEAR).sum())
-    counts = {rounding: int((sizes <= rounding).sum()) for rounding in _ROUNDINGS}
-    # The factor of two allows for a peak at zero.
-    return any(
-        count and bdtrc(count - 1, near, 2 * rounding / _NEAR) < CHANCE
-        for rounding, count in counts.items()
-    )
+    near = np.abs(errors) <= _NEAR
+    sizes, values = np.abs(errors[near]), published[near]
+    on_grid = [np.abs(values - np.round(values / step) * step) < _EXACT for step in _STEPS]
+    own_step = np.select(on_grid, _STEPS, 0)
+    for within in (_EXACT, *(step / 2 + _EXACT for step in _STEPS[1:])):
+        if count := int((sizes <= within).sum()):
+            # Twice what an even spread gives, to allow for a peak at zero.
+            each = np.minimum(np.maximum(2 * within, own_step) / _NEAR, 1).mean()
+            if bdtrc(count - 1, len(sizes), each) < CHANCE:
+                return True
+    return False
 
 
 def beats_measurements(errors: Floats, sigma: Floats) -> bool:
@@ -80,13 +89,14 @@ def beats_measurements(errors: Floats, sigma: Floats) -> bool:
     from scipy.special import chdtr
 
     poorest_first = np.argsort(-sigma, kind="stable")
-    chi2 = np.cumsum((errors**2 / (sigma**2 + _NEAR**2))[poorest_first])
+    squares = errors**2 + _STEPS[-1] ** 2 / 12  # rounded values may agree exactly
+    chi2 = np.cumsum((squares / (sigma**2 + _NEAR**2))[poorest_first])
     count = np.arange(1, len(errors) + 1)
     # Where the measurements are finer than `_NEAR`, it takes errors far below that.
     far_below = chi2 < count * np.where(sigma[poorest_first] > _NEAR, 1 / 4, 1 / 16)
     # On so many nuclei the tiny rms is evidence by itself, and less is needed from the χ².
     chance = 100 * CHANCE if len(errors) >= _MANY else CHANCE
-    suspect = far_below & (chdtr(count, chi2) < chance)
+    suspect = far_below & (count >= _FEWEST) & (chdtr(count, chi2) < chance)
     return bool(suspect.any()) and stats.rms(errors) < _BEST_HONEST_RMS
 
 
