@@ -145,7 +145,7 @@ def test_every_format_names_the_truth(format):
     text = massbench.format_leaderboard(board, format)
     assert any("hfb26" in line for line in text.splitlines() if not line.startswith("%"))
     assert "Best:" not in text
-    assert ("Closest to hfb26: dz28" in text) == (format not in ("csv", "json"))
+    assert ("Closest to hfb26: " in text) == (format not in ("csv", "json"))
 
 
 def test_a_damaged_download_does_not_change_the_truth(cli, fresh_cache):

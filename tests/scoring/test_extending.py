@@ -86,9 +86,16 @@ def test_a_metric_and_a_benchmark_with_an_option_in_one_file(cli):
     assert "from 8 to 110" in cli(command.replace("82", "200")).err
 
 
-@pytest.mark.parametrize("fault", [lambda test, e: 1 / 0, lambda test, e: e, lambda test, e: "1"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"scores": {"faulty": lambda test, errors: 1 / 0}},
+        {"metrics": (Metric("faulty", lambda errors: errors.error),)},
+        {"metrics": (Metric("faulty", lambda errors: "1"),)},
+    ],
+)
 def test_a_score_that_fails_costs_only_itself(fault):
-    board = run(replace(TIN, scores={"faulty": fault, "size": lambda test, e: len(test)}))
+    board = run(replace(TIN, **fault), metrics=Metric("size", lambda errors: len(errors.z)))
     assert (board["rank"][0], board["size"][0]) == (1, 35)
     assert pd.isna(board.faulty[0])
     (problem,) = board.attrs["run"]["problems"]

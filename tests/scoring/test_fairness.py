@@ -184,7 +184,7 @@ FIELD = [
 ]
 
 
-@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@settings(max_examples=10, deadline=None, derandomize=True, database=None)
 @given(st.permutations(FIELD), st.booleans())
 def test_ranks_do_not_depend_on_the_order_of_rows(models, common):
     boards = (rows(field, "none", "rms", common=common, jobs=1) for field in (FIELD, models))

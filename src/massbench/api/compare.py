@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 
 from massbench.api.arguments import Plugins, Tables
-from massbench.api.comparing import MOST_SEEDS as MOST_SEEDS
 from massbench.api.comparing import Choices, run_comparison
 from massbench.data.datasets import DataSpec
 from massbench.models.interfaces import Learner, Model

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
+from massbench.api.citations import bibliography_of
 from massbench.data.datasets import Dataset
 from massbench.discovery.choosing import members_of
 from massbench.discovery.registry import Registry
@@ -22,12 +23,11 @@ def provenance(components: Iterable[Component], datasets: Iterable[Dataset]) -> 
     used = [c for c in components if not isinstance(c, Model) or c.available]
     data = list(datasets)
     checksums = {c.name: c.checksum for c in used if isinstance(c, Model) and c.checksum}
-    bibtex = [c.bibtex for c in used] + [dataset.bibtex for dataset in data]
     return {
         "versions": dict(versions()),
         "checksums": checksums | {dataset.label: dataset.checksum for dataset in data},
         "references": {c.name: c.reference for c in used if c.reference},
-        "bibtex": list(dict.fromkeys(filter(None, bibtex))),
+        "bibtex": list(bibliography_of(used, data).entries),
     }
 
 

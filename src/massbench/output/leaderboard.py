@@ -1,7 +1,6 @@
 """Leaderboards for people to read."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -91,8 +90,9 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
         }
         for by in frame["by"]
     ]
-    bands = pd.DataFrame(cells).convert_dtypes(convert_floating=False)
-    return flat.assign(**{str(name): bands[name].array for name in bands})
+    names = dict.fromkeys(name for row in cells for name in row)
+    dtypes = {name: "Int64" if name.startswith("n[") else "Float64" for name in names}
+    return flat.assign(**{n: pd.array([row.get(n) for row in cells], dtypes[n]) for n in names})
 
 
 def _capitalised(benchmark: str) -> str:
@@ -124,14 +124,3 @@ def _key(columns: Collection[Column]) -> list[str]:
     explained = ((c.label, c.help) for c in columns if c.help and c.name not in _SELF_EVIDENT)
     entries = ["=: cannot be told from the leader", *(e[:-1] for e in grouped(explained))]
     return [f"Energies in MeV. {'; '.join(entries)}."] if columns else []
-
-
-Row = dict[str, Any]
-
-
-def place(row: Row) -> str:
-    return str(row["rank"] or "-")
-
-
-def benchmark_scores(frame: pd.DataFrame) -> list[str]:
-    return []

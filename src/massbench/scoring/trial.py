@@ -11,8 +11,7 @@ from massbench.physics.arrays import Floats, Ints
 from massbench.physics.forms import Function
 from massbench.physics.masses import Masses
 from massbench.physics.observables import Observable
-from massbench.scoring.cases import Cases
-from massbench.scoring.cases import Split as Split
+from massbench.scoring.cases import Cases, Split
 from massbench.scoring.metrics import Metric
 
 
@@ -133,10 +132,6 @@ class Trial:
         """Every prediction that a row is scored on."""
         overlap = sum(len(fold.test) for fold in self.folds) > len(self.test)
         return Cases.of(self.folds, self.repeated or overlap, self.distance, self.by_element)
-
-    @property
-    def distances(self) -> Ints:
-        return self.cases.distance
 
 
 @dataclass(frozen=True)
