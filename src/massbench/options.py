@@ -1,5 +1,6 @@
 """The `NAME:key=value,key=value` notation for parameters and file options."""
 
+import os
 import re
 from pathlib import Path
 
@@ -22,12 +23,17 @@ def parse_options(text: str) -> dict[str, str]:
     return options
 
 
+def exists(path: Path) -> bool:
+    """Whether there is such a file. A name that is too long for one, as options may be, is none."""
+    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111
+
+
 def split_file_options(text: str) -> tuple[Path, dict[str, str]]:
     """The path and the options in `FILE:key=value,...`. A file of that very name comes first."""
     match = re.fullmatch(f"(.+?):({_KEY}.*)", text)
-    if match is None or Path(text).expanduser().exists():
-        return Path(text).expanduser(), {}
-    return Path(match[1]).expanduser(), parse_options(match[2])
+    if match is None or exists(Path(text)):
+        return Path(os.path.expanduser(text)), {}  # noqa: PTH111
+    return split_file_options(match[1])[0], parse_options(match[2])
 
 
 def split_at_colons(text: str) -> list[str]:

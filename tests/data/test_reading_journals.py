@@ -52,4 +52,4 @@ def test_doubtful_columns_are_refused(read, header, row, cause):
 
 
 def test_a_column_that_was_passed_over_is_named(read):
-    assert "(not 'B (MeV)')" in read("ME (keV),B (MeV)", "-56320,1114.9").summary
+    assert "not read: 'B (MeV)'" in read("ME (keV),B (MeV)", "-56320,1114.9").summary

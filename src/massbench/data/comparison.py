@@ -1,14 +1,11 @@
-"""What the measured masses reveal about a user's file."""
+"""Whether a model's table is experiment under another name."""
 
 import numpy as np
 
 from massbench.physics.masses import Masses
-from massbench.physics.nuclides import nuclide_name
 
 # The most that rounding to 0.01 and to 0.1 MeV can move a value.
 _FINE, _COARSE = 0.0051, 0.051
-
-_DISAGREEMENT, _SIGMAS, _NAMED = 0.3, 5, 5
 
 
 def copies_of_experiment(table: Masses, measured: Masses) -> str:
@@ -26,17 +23,6 @@ def copies_of_experiment(table: Masses, measured: Masses) -> str:
         return ""
     return (
         f"a table must hold the model's own values, but {count} of {len(errors)} are within"
-        f" {within} keV of experiment: name the calculated column, as in"
-        " FILE:mass_excess=Mth, or use a table with no measurements merged in"
+        f" {within} keV of experiment: name the calculated column with the option"
+        " mass_excess or binding_energy, or use a table with no measurements merged in"
     )
-
-
-def disagreements(new: Masses, measured: Masses) -> str:
-    """The new measurements that are far from the known ones, as a mistyped digit would be."""
-    new = new.where(measured.holds(new.z, new.n) & ~new.estimated)
-    rows = measured.index(new.z, new.n)
-    shift = measured.binding_energy[rows] - new.binding_energy
-    allowed = np.maximum(_DISAGREEMENT, _SIGMAS * np.hypot(new.sigma, measured.sigma[rows]))
-    far = np.flatnonzero(np.abs(shift) > allowed)
-    named = [f"{nuclide_name(new.z[i], new.n[i])} ({shift[i]:+.3f} MeV)" for i in far[:_NAMED]]
-    return ", ".join(named) + (f" and {len(far) - _NAMED} more" if len(far) > _NAMED else "")

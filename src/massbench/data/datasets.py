@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
+import shlex
+import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -13,13 +14,12 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from massbench.data.catalogue import Entry, edition_entries
-from massbench.data.comparison import disagreements
 from massbench.data.merging import merge
 from massbench.data.reading import Layout, read_masses
-from massbench.data.reading.source import listed
 from massbench.data.store import locate
-from massbench.errors import InputError
-from massbench.options import split_file_options
+from massbench.data.vetting import vetted
+from massbench.errors import InputError, listed
+from massbench.options import exists, split_file_options
 from massbench.physics.auxiliary import Auxiliary, MeasuredDifferences
 from massbench.physics.masses import Masses, in_range
 from massbench.physics.nuclides import nuclide_name
@@ -67,6 +67,34 @@ class Dataset:
         evaluated = self.edition.masses.measured() if self.edition else Masses((), (), ())
         return Auxiliary(light, self.differences, evaluated)
 
+    def read_newer(self, newer: DataSpec, *, training: bool = True, **options: Any) -> Dataset:
+        """Newer measurements alone, with their own values. They may be differences and no masses.
+
+        Parameters
+        ----------
+        newer, training, **options
+            As for `updated`.
+
+        Returns
+        -------
+        Dataset
+        """
+        return _load(newer, self, training, options)
+
+    def implied(self, newer: Dataset) -> Masses:
+        """The masses that newer measurements give, be they better or poorer than these.
+
+        Parameters
+        ----------
+        newer : Dataset
+
+        Returns
+        -------
+        Masses
+            Its own, and those that follow from its differences and a measured mass.
+        """
+        return merge(self.masses, self.differences, newer.masses, newer.differences).offered
+
     def updated(self, newer: DataSpec, *, training: bool = True, **options: Any) -> Dataset:
         """These measurements with newer ones added, as ``2020+FILE`` adds them.
 
@@ -84,7 +112,7 @@ class Dataset:
         -------
         Dataset
         """
-        newer = _load(newer, self, training, options)
+        newer = self.read_newer(newer, training=training, **options)
         merged = merge(self.masses, self.differences, newer.masses, newer.differences)
         if len(poorer := merged.poorer):
             log.warning(
@@ -134,15 +162,17 @@ def load_dataset(spec: DataSpec | None = None, *, training: bool = True, **optio
     >>> len(massbench.load_dataset(2016).masses.measured())
     2408
     """
-    *earlier, last = _parts(spec) if isinstance(spec, str) else [spec]
-    if earlier:
-        dataset = load_dataset("+".join(map(str, earlier)), training=training)
-        return dataset.updated(last, training=training, **options)
-    dataset = _load(last, None, training, options)
+    sys.audit("massbench.load_dataset", spec)  # so that `check` sees a plugin that helps itself
+    if isinstance(spec, str) and len(parts := _parts(spec)) > 1:
+        dataset = load_dataset("+".join(parts[:-1]), training=training)
+        return dataset.updated(parts[-1], training=training, **options)
+    dataset = _load(spec, None, training, options)
     if not len(dataset.masses):
+        joined = f"massbench.load_dataset({DEFAULT_EDITION}).updated(frame)"
+        if isinstance(spec, str | Path):
+            joined = shlex.quote(f"{DEFAULT_EDITION}+{spec}")
         raise InputError(
-            f"{dataset.label} holds differences and no masses: add it to an edition,"
-            f" as in {DEFAULT_EDITION}+{last if isinstance(last, str | Path) else 'FILE'}"
+            f"{dataset.label} holds differences and no masses: add it to an edition, as in {joined}"
         )
     return dataset
 
@@ -164,21 +194,23 @@ def known_by(year: int) -> Dataset:
     return _edition(next(entry for entry in reversed(earlier) if locate(entry).source).edition)
 
 
-def _parts(text: str) -> list[Any]:
+def _parts(text: str) -> list[str]:
     """The years and files of `2020+a.csv+b.csv`. A name or an option may hold a + of its own."""
 
-    def is_file(part: str) -> bool:
-        return part == "-" or (part != "" and os.path.exists(split_file_options(part)[0]))
-
-    first, *pieces = [text] if is_file(text) and "=" not in text else text.split("+")
+    first, *pieces = [text] if exists(Path(text)) else text.split("+")
     parts = [first]
     for piece in pieces:
         last = parts[-1]
-        if _YEAR.fullmatch(last) or (is_file(last) and (is_file(piece) or "=" not in last)):
+        if _YEAR.fullmatch(last) or (_is_file(last) and (_is_file(piece) or "=" not in last)):
             parts.append(piece)
         else:
             parts[-1] += f"+{piece}"
     return parts
+
+
+def _is_file(text: str) -> bool:
+    path = Path(re.split(r":\s*\w+\s*=", text)[0])
+    return path == Path("-") or (path != Path() and exists(path))
 
 
 def _load(
@@ -187,12 +219,13 @@ def _load(
     if isinstance(spec, Dataset):
         return spec
     if isinstance(spec, pd.DataFrame):
-        return _read("the given DataFrame", spec, Layout.from_options(options))
+        return _read("the given DataFrame", spec, Layout.from_options(options), base, training)
     text = str(DEFAULT_EDITION if spec is None else spec)
     if not isinstance(spec, Path) and (year := _YEAR.fullmatch(text)):
         return _edition(int(year[1]))
     path, typed = split_file_options(text)
-    return _read(path.name, path, Layout.from_options(typed | options))
+    label = "standard input" if text.partition(":")[0] == "-" else path.name
+    return _read(label, path, Layout.from_options(typed | options), base, training)
 
 
 def _edition(year: int) -> Dataset:
@@ -203,13 +236,21 @@ def _edition(year: int) -> Dataset:
     return Dataset(entry.title, masses, checksum, year, entry.bibtex, holding.differences())
 
 
-def _read(label: str, source: Path | pd.DataFrame, layout: Layout) -> Dataset:
+def _read(
+    label: str, source: Path | pd.DataFrame, layout: Layout, base: Dataset | None, training: bool
+) -> Dataset:
     reading = read_masses(source, layout, measurements=True)
     log.info("%s", reading.summary)
-    known = _edition(DEFAULT_EDITION)
-    if far := disagreements(reading.masses, known.masses.measured()):
-        log.warning("%s: check the mass excesses that differ from %s: %s", label, known.label, far)
-    return Dataset(label, reading.masses, reading.masses.checksum)
+    edition = base and (base.edition or base)
+    reference = _edition(max(DEFAULT_EDITION, (edition and edition.year) or 0))
+
+    def others() -> list[Masses]:
+        entries = [e for e in reversed(edition_entries().values()) if e.edition != reference.year]
+        return [holding.masses() for holding in map(locate, entries) if holding.source]
+
+    masses, differences = vetted(reading, reference.label, reference.masses, others, training)
+    checksum = _checksum(masses, differences) if len(differences) else masses.checksum
+    return Dataset(label, masses, checksum, differences=differences)
 
 
 def _checksum(masses: Masses, differences: MeasuredDifferences) -> str:

@@ -21,6 +21,8 @@ class Merged:
 
     masses: Masses
     differences: MeasuredDifferences
+    offered: Masses
+    """The new masses, and those that new differences give, whether or not they were taken."""
     poorer: Masses
     redundant: MeasuredDifferences
 
@@ -35,17 +37,18 @@ def merge(
     new_masses = new_masses.without_estimates()
     poorer = _adds_nothing(new_masses, masses)
     masses = masses.updated(new_masses.where(~poorer))
-    masses, loose, redundant = _anchored(masses, new_differences)
+    masses, offered, loose, redundant = _anchored(masses, new_differences)
 
     # A new value of the same difference replaces the old by the rule for masses.
     same, sign = _same_pairs(loose, differences)
     shift = sign * loose.value[:, None] - differences.value
     old_stays = same & _is_poorer(shift, loose.sigma[:, None], differences.sigma)
-    kept = differences.where(~(same & ~old_stays).any(axis=0))
+    kept = differences.where(np.count_nonzero(same & ~old_stays, axis=0) == 0)
     every = kept.joined(loose)
     independent = _independent(every, masses.without_estimates())
     redundant = redundant.joined(loose.where(~independent[len(kept) :]))
-    return Merged(masses, every.where(independent), new_masses.where(poorer), redundant)
+    offered = offered.updated(new_masses)
+    return Merged(masses, every.where(independent), offered, new_masses.where(poorer), redundant)
 
 
 def _is_poorer(shift: Floats, new_sigma: Floats, old_sigma: Floats) -> Bools:
@@ -61,20 +64,20 @@ def _adds_nothing(new: Masses, old: Masses) -> Bools:
 
 def _anchored(
     masses: Masses, differences: MeasuredDifferences
-) -> tuple[Masses, MeasuredDifferences, MeasuredDifferences]:
+) -> tuple[Masses, Masses, MeasuredDifferences, MeasuredDifferences]:
     """Turn each difference from a measured mass into a mass, along whole chains of decays.
 
-    Also gives the differences that reach no measured mass, and those that add nothing.
+    Also gives all such masses, the differences that reach none, and those that add nothing.
     """
-    redundant = MeasuredDifferences()
+    offered, redundant = Masses((), (), ()), MeasuredDifferences()
     while (reached := differences.touches(known := masses.without_estimates())).any():
         implied, rows = _implied(known, differences)
         poorer = _adds_nothing(implied, known)
-        masses = masses.updated(implied.where(~poorer))
+        masses, offered = masses.updated(implied.where(~poorer)), implied.updated(offered)
         index = np.arange(len(reached))
         redundant = redundant.joined(differences.where(np.isin(index, rows[poorer])))
         differences = differences.where(~np.isin(index, rows))
-    return masses, differences, redundant
+    return masses, offered, differences, redundant
 
 
 def _implied(known: Masses, differences: MeasuredDifferences) -> tuple[Masses, Ints]:

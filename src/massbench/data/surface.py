@@ -95,3 +95,21 @@ def _region(letter: str, broken: Ints, every: Ints) -> str:
     if first == last:
         return f"{letter} = {first}"
     return f"{letter} ≥ {first}" if last >= every.max() - 2 else f"{letter} = {first} to {last}"
+
+
+def expected(known: Masses, z: Ints, n: Ints) -> tuple[Floats, Floats]:
+    """Binding energies and their uncertainties: the known ones, or else what neighbours suggest."""
+    rows = known.index(z, n)
+    value, sigma = known.binding_energy[rows], known.sigma[rows]
+    if (beyond := rows < 0).any():
+        from scipy.spatial import KDTree
+
+        z, n = z[beyond], n[beyond]
+        steps, nearest = KDTree(np.column_stack([known.z, known.n])).query(
+            np.column_stack([z, n]), 4
+        )
+        residual = known.binding_energy - liquid_drop(known.z, known.n)
+        value[beyond] = liquid_drop(z, n) + residual[nearest].mean(axis=1)
+        # Five times this holds every bundled table, at any distance.
+        sigma[beyond] = (0.5 + 0.4 * np.min(steps, axis=1)) * (1 + 30 / (z + n))
+    return value, sigma

@@ -1,7 +1,7 @@
 """Models that are tables: the catalogue's, and users' own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 from massbench.data.catalogue import Entry
 from massbench.data.comparison import copies_of_experiment
 from massbench.data.datasets import DEFAULT_EDITION, known_by, load_dataset
-from massbench.data.reading import LAYOUT_KEYS, Layout, read_masses
+from massbench.data.reading import LAYOUT_KEYS, TABLE_KEYS, Layout, read_masses
 from massbench.data.store import Holding, locate
 from massbench.errors import InputError, unknown
 from massbench.models.interfaces import Context, Model
@@ -60,7 +60,17 @@ class _StoredLookup:
 
 
 def catalogue_model(entry: Entry) -> Model:
-    """The model for an entry of the manifest, on the best file at hand."""
+    """The model for an entry of the manifest, on the best file at hand.
+
+    Parameters
+    ----------
+    entry : Entry
+        One of `table_entries`.
+
+    Returns
+    -------
+    Model
+    """
     holding = locate(entry)
     source = holding.source
     shown = source or entry.download
@@ -87,8 +97,26 @@ def catalogue_model(entry: Entry) -> Model:
 def table(source: str | Path | pd.DataFrame, name: str | None = None, **options: Any) -> Model:
     """A model from a file or DataFrame of masses.
 
-    Options are `family`, `edition` (the AME year that it was fitted to), `local_correction`,
-    `reference`, and any that say how to read it, such as `z=1, n=2, mass_excess=15, unit="keV"`.
+    Parameters
+    ----------
+    source : str, Path or DataFrame
+        The table. Options may follow a file's name, as in ``"mine.csv:unit=keV"``.
+    name : str, optional
+        The model's name. The default is that of the file.
+    **options
+        `edition` (the year of the AME that it was fitted to), `family`, `local_correction`,
+        `reference`, and any that say how to read it, such as ``z=1, n=2, mass_excess=15``.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> import massbench, pandas as pd
+    >>> frame = pd.DataFrame({"nuclide": ["56Ni", "132Sn"], "mass excess": [-53.2, -76.1]})
+    >>> massbench.table(frame, "mine", edition=2016).coverage
+    '2 nuclei'
     """
     if isinstance(source, str):
         source, typed = split_file_options(source)
@@ -96,10 +124,10 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
     elif not isinstance(source, Path | pd.DataFrame):
         raise InputError(f"a table is a path or a DataFrame, not a {type(source).__name__}")
     stated = {key.lower(): str(value) for key, value in options.items() if value is not None}
-    about = ("family", "edition", "local_correction", "reference")
-    for key in stated.keys() - {*about, *LAYOUT_KEYS}:
-        raise unknown("table option", key, [*about, *LAYOUT_KEYS])
-    family, edition, local_correction, reference = (stated.pop(key, "") for key in about)
+    for key in stated.keys() - {*TABLE_KEYS, *LAYOUT_KEYS}:
+        raise unknown("table option", key, [*TABLE_KEYS, *LAYOUT_KEYS])
+    about = {key: stated.pop(key) for key in TABLE_KEYS if key in stated}
+    family, edition, local_correction, reference = (about.get(key, "") for key in TABLE_KEYS)
     year = edition.lower().removeprefix("ame")
     if year and not (year.isdecimal() and _FIRST_EDITION <= int(year) <= _LAST_EDITION):
         raise InputError(f"edition must be the year of an AME, such as 2016, not {edition!r}")
@@ -107,10 +135,10 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
     if not isinstance(corrected, bool):
         raise InputError(f"local_correction must be true or false, not {local_correction!r}")
 
-    layout = Layout.from_options(stated)
+    layout = replace(Layout.from_options(stated), about=tuple(about.items()))
     reading = read_masses(source, layout)
     masses = reading.masses
-    name = name or ("table" if isinstance(source, pd.DataFrame) else Path(source).stem)
+    name = name or ("table" if isinstance(source, pd.DataFrame) else _stem(Path(source)))
     if layout.guard != "off":
         corrected |= _holds_its_edition(name, masses, int(year) if year else None)
     log.info("%s", reading.summary)
@@ -125,6 +153,10 @@ def table(source: str | Path | pd.DataFrame, name: str | None = None, **options:
         coverage=f"{len(masses)} nuclei",
         checksum=masses.checksum,
     )
+
+
+def _stem(path: Path) -> str:
+    return "stdin" if path == Path("-") else Path(path.name.removesuffix(".gz")).stem
 
 
 def _holds_its_edition(name: str, masses: Masses, edition: int | None) -> bool:

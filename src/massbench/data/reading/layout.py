@@ -9,20 +9,28 @@ from typing import Any, TypeAlias
 
 from massbench.errors import InputError, unknown
 from massbench.options import parse_options
+from massbench.physics.observables import DIFFERENCES
 
 Column: TypeAlias = int | str | None
 """A column's number, counted from 1, or its name in the header."""
 
 IDENTITIES = ("z", "n", "a", "nuclide", "element")
 QUANTITIES = ("mass_excess", "binding_energy", "binding_per_nucleon", "atomic_mass")
-ROLES = (*IDENTITIES, *QUANTITIES, "sigma", "estimated")
+VALUES = (*QUANTITIES, "difference")
+MARKS = ("estimated", "measured", "level")
+ROLES = (*IDENTITIES, *VALUES, *MARKS)
+TABLE_KEYS = ("family", "edition", "local_correction", "reference")
+"""What may be said of a model's table beside its layout."""
+
+NONE = "none"
 
 _UNITS = ("MeV", "keV", "eV", "GeV", "u", "milli-u", "micro-u")
 _CHOICES = {
     "unit": _UNITS,
     "sigma_unit": _UNITS,
-    "convention": ("atomic", "nuclear"),
-    "format": ("ame", "ripl"),
+    "convention": ("atomic", "ionic", "nuclear"),
+    "format": ("ame", "nubase", "ripl"),
+    "observable": tuple(DIFFERENCES),
     "decimal": ("point", "comma"),
     "guard": ("on", "off"),
 }
@@ -41,8 +49,20 @@ class Layout:
     binding_energy: Column = None
     binding_per_nucleon: Column = None
     atomic_mass: Column = None
-    sigma: Column = None
+    difference: Column = None
+    observable: str | None = None
+    """Which separation energy or Q value `difference` holds."""
+    sigma: str | None = None
+    """Columns joined by +, and a number for the rows that have none."""
     estimated: Column = None
+    """`none` says that no value is an estimate."""
+    measured: Column = None
+    level: Column = None
+    ignore: str | None = None
+    """Columns joined by +."""
+    where: str | None = None
+    """`COLUMN=VALUE`, or several joined by +."""
+    sheet: str | None = None
     unit: str | None = None
     sigma_unit: str | None = None
     convention: str | None = None
@@ -52,12 +72,14 @@ class Layout:
     """A further mark or number that stands for no value."""
     guard: str | None = None
     """`off` accepts values however far they are from a mass formula."""
+    about: tuple[tuple[str, str], ...] = ()
+    """The `TABLE_KEYS` that were typed with it, so that advice can repeat them."""
 
     def __post_init__(self) -> None:
         for key in LAYOUT_KEYS:
             if (value := getattr(self, key)) is not None:
                 object.__setattr__(self, key, _normalised(key, str(value).strip()))
-        stated = [quantity for quantity in QUANTITIES if quantity in self.columns]
+        stated = [quantity for quantity in VALUES if quantity in self.columns]
         if len(stated) > 1:
             raise InputError(f"state one column of masses, not {' and '.join(stated)}")
 
@@ -78,14 +100,20 @@ class Layout:
     @property
     def columns(self) -> dict[str, int | str]:
         """The stated column of each role that has one."""
-        return {role: column for role in ROLES if (column := getattr(self, role)) is not None}
+        stated = self.options.items()
+        return {role: column for role, column in stated if role in ROLES and column != NONE}
+
+    @property
+    def options(self) -> dict[str, int | str]:
+        """All that is stated."""
+        stated = {key: value for key in LAYOUT_KEYS if (value := getattr(self, key)) is not None}
+        return stated | dict(self.about)
 
     def __str__(self) -> str:
-        stated = ((key, getattr(self, key)) for key in LAYOUT_KEYS)
-        return ",".join(f"{key}={value}" for key, value in stated if value is not None)
+        return ",".join(f"{key}={value}" for key, value in self.options.items())
 
 
-LAYOUT_KEYS = tuple(field.name for field in fields(Layout))
+LAYOUT_KEYS = tuple(field.name for field in fields(Layout) if field.name != "about")
 
 
 def _normalised(key: str, value: str) -> int | str:
@@ -96,6 +124,8 @@ def _normalised(key: str, value: str) -> int | str:
             if choice.lower() == value.lower():
                 return choice
         raise InputError(f"{key}={value} is not one of {', '.join(_CHOICES[key])}")
+    if key == "where" and "=" not in value:
+        raise InputError(f"where={value} needs a column and a value, as in where=source={value}")
     if key in ROLES and re.fullmatch(r"-?\d{1,9}", value):
         if int(value) < 1:
             raise InputError(f"{key}={value} names no column: they count from 1")

@@ -1,34 +1,45 @@
 """A list of nuclides with no masses."""
 
 import re
+from itertools import chain, islice
 from os import fspath
 from pathlib import Path
 
 import numpy as np
 
-from massbench.data.reading.fields import is_nuclide
-from massbench.data.reading.formats import ame_sheet, recognise, ripl_sheet
-from massbench.data.reading.headers import names_nuclides
-from massbench.data.reading.identity import COUNTS, find_identities, identify
+from massbench.data.reading.columns.nuclides import COUNTS, find_identities, identify
+from massbench.data.reading.columns.states import ground_states
+from massbench.data.reading.input import Input
 from massbench.data.reading.layout import Layout
-from massbench.data.reading.numbers import is_number
-from massbench.data.reading.sheet import Sheet
-from massbench.data.reading.source import Source
-from massbench.data.reading.splitting import COMMENT, RULE, split_sheet
-from massbench.data.reading.text import read_lines
+from massbench.data.reading.notation.marks import is_nuclide
+from massbench.data.reading.notation.names import names_nuclides
+from massbench.data.reading.notation.numbers import is_number
+from massbench.data.reading.sheets.fields import COMMENT, RULE
+from massbench.data.reading.sheets.files import MAX_ROWS
+from massbench.data.reading.sheets.fixed_width import fixed_sheet, recognise
+from massbench.data.reading.sheets.formats import Text, open_file
+from massbench.data.reading.sheets.sheet import Sheet
 from massbench.errors import InputError
 from massbench.physics.arrays import Ints
 from massbench.physics.nuclides import parse_nuclide
 
+_NAME = re.compile(r"\d[- ]?[^\W\d]|[^\W\d][-=]?\d|\b[npdt]\b")
+_TOO_MANY = f"more than the limit of {MAX_ROWS} names: list each nuclide once"
+
 
 def read_nuclides(path: Path | str) -> tuple[Ints, Ints]:
     """Z and N of the nuclides that a file lists, by name or in columns, in its order."""
-    source = Source(fspath(path), Layout())
-    lines = read_lines(source)
+    content = open_file(Input(fspath(path), Layout()))
+    if not isinstance(content, Text):
+        return _from_columns(content)
+    source, lines = content.source, content.lines
     if known := recognise(lines):
-        return _from_columns(
-            ame_sheet(source, lines) if known == "ame" else ripl_sheet(source, lines, False)
-        )
+        sheet = fixed_sheet(source, lines, known)
+        return _from_columns(ground_states(sheet, find_identities(sheet.sample())[0]))
+    content.refuse_markup()
+    names = chain.from_iterable(map(_NAME.finditer, lines))
+    if next(islice(names, 2 * MAX_ROWS, None), None):
+        raise source.error(_TOO_MANY)
     entries = {
         number: _entries(line)
         for number, line in enumerate(lines, 1)
@@ -45,7 +56,7 @@ def read_nuclides(path: Path | str) -> tuple[Ints, Ints]:
                 raise
             if not any(re.search("[,;|\t]", lines[number - 1]) for number in entries):
                 raise
-    return _from_columns(split_sheet(source, lines))
+    return _from_columns(content.sheet())
 
 
 def _entries(line: str) -> list[str]:
@@ -55,7 +66,9 @@ def _entries(line: str) -> list[str]:
     return [part for cell in cells for part in ([cell] if is_nuclide(cell) else cell.split())]
 
 
-def _from_names(source: Source, entries: dict[int, list[str]]) -> tuple[Ints, Ints]:
+def _from_names(source: Input, entries: dict[int, list[str]]) -> tuple[Ints, Ints]:
+    if sum(map(len, entries.values())) > MAX_ROWS:
+        raise source.error(_TOO_MANY)
     nuclides: list[tuple[int, int]] = []
     faults = {}
     for number, cells in entries.items():
@@ -64,8 +77,7 @@ def _from_names(source: Source, entries: dict[int, list[str]]) -> tuple[Ints, In
         except InputError as error:
             if nuclides or not _is_title(cells):
                 faults[number] = str(error)
-    if faults:
-        raise source.bad_rows(faults)
+    source.refuse(faults)
     if not nuclides:
         raise source.error("it names no nuclides: write them as 132Sn, or under Z and N")
     z, n = np.array(nuclides, np.int64).T
@@ -94,5 +106,7 @@ def _from_columns(sheet: Sheet) -> tuple[Ints, Ints]:
             f"its columns could be {' or '.join(headers)}: put one of those above them as a header"
         )
     nuclides = identify(sheet, identities[0])
-    sheet.refuse(nuclides.faults)
+    marked = np.flatnonzero(nuclides.excited | (nuclides.charge != 0)).tolist()
+    why = "it is an isomer or an ion: only ground states of atoms are held"
+    sheet.refuse(dict.fromkeys(marked, why) | nuclides.faults)
     return nuclides.z, nuclides.n

@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from massbench.data.reading.identity import Identity, Nuclides, identify, options, rearranged
+from massbench.data.reading.columns.nuclides import (
+    Identity,
+    identify,
+    options,
+    rearranged,
+)
+from massbench.data.reading.columns.scales import Scale, scales
 from massbench.data.reading.layout import IDENTITIES, QUANTITIES
-from massbench.data.reading.quantities import Scale, scales
-from massbench.data.reading.sheet import Sheet
-from massbench.data.reading.source import quoted
-from massbench.data.surface import find_breaks, is_far, liquid_drop, tolerance
+from massbench.data.reading.sheets.sheet import Sheet
+from massbench.data.surface import liquid_drop, tolerance
 from massbench.physics.arrays import Bools, Floats
 from massbench.physics.energies import to_mass_excess
-from massbench.physics.masses import Masses, nuclide_key
-from massbench.physics.nuclides import nuclide_name
 
 PLAUSIBLE = 0.6
 """The greatest median distance from the liquid drop, in tolerances. Real tables reach 0.11."""
@@ -55,25 +57,6 @@ def may_be_placeholder(values: Floats) -> Bools:
     return np.isin(values, _PLACEHOLDERS)
 
 
-def find_placeholders(at: Nuclides, values: Floats, binding: Floats) -> Bools:
-    """The rows whose number stands for no value. 99.9 is a mass only if its neighbours agree."""
-    z, n = at.z, at.n
-    # 0 is the mass excess of carbon-12, and the binding energy of a nucleon.
-    zero = (z == 6) & (n == 6) | (z + n == 1)
-    marked: Bools = may_be_placeholder(values) & ~(zero & (values == 0))
-    if not marked.any():
-        return marked
-    keys, residual = nuclide_key(z, n), binding - liquid_drop(z, n)
-    others = np.flatnonzero(~marked & ~np.isnan(values))
-    others = others[np.argsort(keys[others])]
-    expected = np.interp(keys, keys[others], residual[others]) if len(others) else 0
-    odd = np.abs(residual - expected) > 0.2 * tolerance(z, n)
-    for mark in np.unique(values[marked]):
-        rows = marked & (values == mark)
-        marked[rows] = odd[rows].any() or rows.sum() > max(1, len(rows) / 50)
-    return marked
-
-
 def fits(sample: Sheet, identities: list[Identity], column: int, among: list[Scale]) -> list[Fit]:
     """Every combination of an identity and a scale, the closest first."""
     values = sample.numbers(column).values
@@ -84,8 +67,10 @@ def fits(sample: Sheet, identities: list[Identity], column: int, among: list[Sca
     for identity in identities if rows.any() else []:
         nuclides = identify(sample, identity)
         z, n = nuclides.z[rows], nuclides.n[rows]
-        nuclear = sample.source.layout.convention == "nuclear"
-        binding = np.array([scale.binding_energy(z, n, values[rows], nuclear) for scale in among])
+        convention = sample.source.layout.convention
+        binding = np.array(
+            [scale.binding_energy(z, n, values[rows], convention) for scale in among]
+        )
         distance = np.abs(binding - liquid_drop(z, n)) / tolerance(z, n)
         distance = np.where(nuclides.valid[rows], np.minimum(distance, _STRAY), _STRAY)
         misfit, near = distance.mean(axis=1), (distance <= PLAUSIBLE).mean(axis=1) >= 0.5
@@ -130,34 +115,9 @@ def interpret(sample: Sheet, identities: list[Identity], column: int, allowed: l
             )
     ties = [fit for fit in near[1:] if fit.misfit < best.misfit + 2 * margin]
     if ties := [fit for fit in ties if not _same_masses(sample, best, fit)]:
-        ways = " or ".join(source.typed(**fit.options(sample)) for fit in [best, *ties[:3]])
+        ways = source.choices(fit.options(sample) for fit in [best, *ties[:3]])
         raise source.error(f"{title} gives plausible masses in more than one way: choose {ways}")
     return best
-
-
-def refuse_strays(sheet: Sheet, fit: Fit, at: Nuclides, binding: Floats, masses: Masses) -> None:
-    """Refuse a table that is plausible on the whole, but has rows or a region that are not."""
-    rows = np.flatnonzero(is_far(at.z, at.n, binding)).tolist()
-    advice = f"To take the values as they are, use {sheet.source.typed(guard='off')}"
-    bare = fit.scale.binding_energy(at.z, at.n, sheet.numbers(fit.column).values, nuclear=True)
-    if len(rows) > 10 * np.sum(is_far(at.z, at.n, bare) & ~np.isnan(binding)):
-        advice = (
-            f"If they are masses of bare nuclei, use {sheet.source.typed(convention='nuclear')}"
-        )
-    if (breaks := find_breaks(masses)).region:
-        lines = f" ({sheet.source.places([sheet.lines[row] for row in rows])})" if rows else ""
-        raise sheet.source.error(
-            f"the mass surface is broken for {breaks.region}: {breaks}."
-            f" Look there for a wrong Z, N, sign or unit{lines}. {advice}"
-        )
-    sheet.refuse(
-        {
-            row: f"{quoted(sheet.rows[row][fit.column])} as the {fit.scale} of"
-            f" {nuclide_name(at.z[row], at.n[row])} is far from any mass formula"
-            for row in rows
-        },
-        f"Look there for a wrong Z, N, sign or unit. {advice}",
-    )
 
 
 def _changes(one: Fit, other: Fit) -> int:

@@ -2,13 +2,14 @@
 
 import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from massbench.data.reading.input import quoted
 from massbench.data.reading.layout import Layout
-from massbench.data.reading.source import quoted
 from massbench.physics.arrays import Bools, Floats
 
 _NO_VALUE = re.compile(
@@ -17,14 +18,17 @@ _NO_VALUE = re.compile(
 )
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)"
 _EXPONENT = r"[eEdD][-+]?\d{1,3}"
+_TWO_SIDES = rf"\+{_DECIMAL} ?/? ?-{_DECIMAL}|-{_DECIMAL} ?/? ?\+{_DECIMAL}"
+_BRACKET = rf" ?\((?:{_DECIMAL}|{_TWO_SIDES})\)"
+_PLUS_MINUS = rf" ?(?:(?:±|\+/?-) ?{_DECIMAL}(?:{_EXPONENT})?|{_TWO_SIDES})"
 _NUMBER = re.compile(
-    rf"(?P<value>[-+]?{_DECIMAL})(?P<digits>(?: ?\({_DECIMAL}\)){{0,3}})(?P<exponent>{_EXPONENT})?"
-    rf"(?: ?(?:±|\+/?-) ?(?P<sigma>{_DECIMAL}(?:{_EXPONENT})?))?"
+    rf"([-+]?{_DECIMAL})((?:{_BRACKET}){{0,3}})({_EXPONENT})?((?:{_PLUS_MINUS}){{0,3}})"
 )
+_DECORATION = re.compile(r"\\(?:text|mathrm|rm|,)|[${}^_]| ?\(?(?:stat|syst?)\.?\)?|,(?=[-+])")
 _GROUPED_BY_COMMAS = re.compile(r"\d,\d{3}[.,]\d")
 _GROUPED_BY_POINTS = re.compile(r"\d\.\d{3}[.,]\d")
-_GROUP_GAP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
-_STARTS_NUMBER = re.compile(r"#?[-+]?[.,]?\d[-+\d.,eEdD#()±/ '’]*")
+_GROUP_GAP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?:\d{3})?(?!\d))|(?<=\d{3}) (?=\d\d?\()")
+_STARTS_NUMBER = re.compile(r"#?[-+]?[.,]?\d(?:[-+\d.,eEdD#()±/ '’^{}]|stat|syst?|_(?!\d))*")
 
 
 @dataclass(frozen=True)
@@ -48,11 +52,11 @@ def is_blank(cell: str) -> bool:
     return _NO_VALUE.fullmatch(cell) is not None
 
 
-def parse_numbers(cells: list[str], layout: Layout) -> Numbers:
-    """Read a column."""
+def parse_numbers(cells: list[str], layout: Layout, beside: Sequence[str] = ()) -> Numbers:
+    """Read a column. Cells `beside` it may show what its commas mean."""
     joined = "\n".join(cells)
     sigma = np.full(len(cells), np.nan)
-    comma = _has_decimal_comma(joined, layout)
+    comma = _has_decimal_comma("\n".join([joined, *beside]), layout)
     values = np.full(len(cells), np.nan)
     # Most cells are plain numbers. Python reads 1_000 and inf too, which no table means.
     if "_" not in joined and comma is None:
@@ -97,21 +101,29 @@ def _has_decimal_comma(column: str, layout: Layout) -> bool | None:
 
 
 def _parse(cell: str, comma: bool | None) -> tuple[float, float]:
-    text = re.sub(r"(?<=\d)#(?=\d)", ".", cell).replace("#", "").strip()
+    """The value and uncertainty. Its parts add in quadrature, and two sides count as their mean."""
+    if re.search(r"\d[_^]\{?\d", cell):
+        raise ValueError(cell)
+    text = _DECORATION.sub("", cell.replace(r"\pm", "±"))
+    text = re.sub(r"(?<=\d)#(?=\d)", ".", text).replace("#", "").strip()
     if comma is not None:
         text = re.sub(rf"(?<=\d)[{'.' if comma else ','}](?=\d{{3}}(?!\d))", "", text)
     found = _NUMBER.fullmatch(_GROUP_GAP.sub("", text).replace(",", "."))
     if not found:
         raise ValueError(cell)
-    value, digits, exponent, sigma = (
+    value, brackets, exponent, others = (
         part.lower().replace("d", "e") for part in found.groups(default="")
     )
-    # Several brackets, statistical and systematic, add in quadrature.
+    # Digits in brackets count in the last place of the value, unless they have a point.
     power, places = int(exponent[1:] or 0), len(value.partition(".")[2])
     parts = [
-        f"{part}e{power - places * ('.' not in part)}" for part in re.findall(_DECIMAL, digits)
+        [f"{side}e{power - places * ('.' not in side)}" for side in re.findall(_DECIMAL, part)]
+        for part in re.findall(_BRACKET, brackets)
+    ] + [
+        re.findall(f"{_DECIMAL}(?:{_EXPONENT})?", part) for part in re.findall(_PLUS_MINUS, others)
     ]
-    numbers = float(value + exponent), math.hypot(*map(float, parts or [sigma or "nan"]))
+    means = [sum(map(float, sides)) / len(sides) for sides in parts]
+    numbers = float(value + exponent), math.hypot(*means) if means else math.nan
     if math.inf in map(abs, numbers):
         raise ValueError(cell)
     return numbers

@@ -1,17 +1,20 @@
 """Which nuclide each row is about."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import permutations
 from typing import TypeAlias
 
 import numpy as np
 
-from massbench.data.reading.headers import identifies, same_name
+from massbench.data.reading.input import quoted
 from massbench.data.reading.layout import IDENTITIES
-from massbench.data.reading.sheet import Sheet
-from massbench.data.reading.source import quoted
+from massbench.data.reading.notation.marks import Marked, unmarked
+from massbench.data.reading.notation.names import identifies
+from massbench.data.reading.sheets.sheet import Sheet
 from massbench.errors import InputError
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.masses import MAX_N, MAX_Z
@@ -21,8 +24,6 @@ Identity: TypeAlias = dict[str, int]
 """The column of each of z, n, a, nuclide and element that is used."""
 
 COUNTS = ("z", "n", "a")
-_STATE_NAMES = ("state", "isomer", "level", "Ex", "Eexc", "excitation", "excitation energy")
-_EXCITED = re.compile(r"iso\w*|m\d?|exc\w*|true|yes", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Nuclides:
     n: Ints
     valid: Bools
     faults: dict[int, str]
+    excited: Bools
+    charge: Ints
 
 
 def find_identities(sample: Sheet) -> list[Identity]:
@@ -62,15 +65,19 @@ def find_identities(sample: Sheet) -> list[Identity]:
         return [known]
     if sample.having("nuclide"):
         return [{"nuclide": sample.having("nuclide")[0]}]
-    whole = [c for c in sample.having("") if c not in known.values() and _is_count(sample, c)]
+    # Whole numbers under "Atomic mass" are mass numbers.
+    unclear = [c for c in sample.having("", "mass") if _may_count(sample, c)]
+    whole = [c for c in unclear if c not in known.values() and _is_count(sample, c)]
     for size in (3, 2, 1):
         ways = [known | way for way in _arrangements(whole[:size]) if not way.keys() & known.keys()]
         ways = [way for way in ways if identifies(way) and identify(sample, way).valid.mean() > 0.5]
         if ways:
             return ways
+    whole = [column + 1 for column in sample.columns if _is_count(sample, column)]
+    example = sample.source.typed(z=whole[0], n=whole[1]) if len(whole) > 1 else ""
     raise sample.source.error(
-        "cannot tell which columns name the nuclides: head them Z and N, Z and A, or nuclide,"
-        f" or number them, as in {sample.source.typed(z=1, n=2)}"
+        "cannot tell which columns name the nuclides: head them Z and N, Z and A, or nuclide"
+        + (f", or number them, as in {example}" if example else "")
     )
 
 
@@ -92,17 +99,22 @@ def options(sheet: Sheet, identity: Identity) -> dict[str, int | str]:
 def identify(sheet: Sheet, identity: Identity) -> Nuclides:
     """Z and N of each row, from columns that must agree with each other."""
     faults: dict[int, str] = {}
+    marks = np.zeros((len(sheet.rows), 2), np.int64)
     count = {
-        role: _counts(sheet, identity[role], role, faults) for role in COUNTS if role in identity
+        role: _counts(sheet, identity[role], role, faults, marks)
+        for role in COUNTS
+        if role in identity
     }
     claims = dict(count)
     if "nuclide" in identity:
-        pairs = _parsed(sheet.cells(identity["nuclide"]), parse_nuclide, (np.nan, np.nan), faults)
+        pairs = _parsed(
+            sheet.cells(identity["nuclide"]), parse_nuclide, (np.nan, np.nan), faults, marks
+        )
         count |= {"z": pairs[:, 0], "n": pairs[:, 1]}
     if "element" in identity:
         # Beside Z, a symbol is only a cross-check: authors make up their own past Z = 110.
         cells, needed = sheet.cells(identity["element"]), "z" not in count
-        element = _parsed(cells, element_number, np.nan, faults if needed else {})
+        element = _parsed(cells, element_number, np.nan, faults if needed else {}, marks)
         one = count["a"] == 1 if "a" in count else count.get("z", element) == 0
         element[(element == 7) & one] = 0
         count.setdefault("z", element)
@@ -121,20 +133,7 @@ def identify(sheet: Sheet, identity: Identity) -> Nuclides:
         faults.setdefault(row, f"{said} {'do not agree' if valid[row] else 'is no nuclide'}")
     valid &= agree
     whole_z, whole_n = (np.where(valid, part, 1).astype(np.int64) for part in (z, n))
-    return Nuclides(whole_z, whole_n, valid, faults)
-
-
-def refuse_isomers(sheet: Sheet, masses: int) -> None:
-    """Refuse the rows that a column of states or excitation energies marks as excited."""
-    for column, name in enumerate(sheet.names):
-        if column != masses and any(same_name(name, known) for known in _STATE_NAMES):
-            excited = (sheet.numbers(column).values > 0) & (not same_name(name, "state"))
-            faults = {
-                row: f"{quoted(cell)} in {sheet.title(column)} marks an excited state"
-                for row, cell in enumerate(sheet.cells(column))
-                if excited[row] or _EXCITED.fullmatch(cell)
-            }
-            sheet.refuse(faults, "Only ground states are held: remove those rows")
+    return Nuclides(whole_z, whole_n, valid, faults, marks[:, 0] > 0, marks[:, 1])
 
 
 def _arrangements(columns: list[int]) -> list[Identity]:
@@ -146,30 +145,54 @@ def _is_count(sample: Sheet, column: int) -> bool:
     return bool(np.mean((values % 1 == 0) & (values >= 0) & (values <= MAX_Z + MAX_N)) > 0.5)
 
 
-def _counts(sheet: Sheet, column: int, role: str, faults: dict[int, str]) -> Floats:
+def _may_count(sample: Sheet, column: int) -> bool:
+    said = sample.meaning(column)
+    return not said.role or (
+        "atomic_mass" in said.quantities and not said.unit and len(sample.having("mass")) > 1
+    )
+
+
+def _counts(sheet: Sheet, column: int, role: str, faults: dict[int, str], marks: Ints) -> Floats:
     numbers = sheet.numbers(column)
     whole = (numbers.values == np.floor(numbers.values)) & ~numbers.estimated
-    for row in np.flatnonzero(~whole).tolist():
+    counts = np.where(whole, numbers.values, np.nan)
+    if role == "a" and numbers.faults:
+        marked = _parsed(sheet.cells(column), _mass_number, np.nan, {}, marks)
+        counts = np.where(whole, counts, marked)
+    for row in np.flatnonzero(np.isnan(counts)).tolist():
         cell = quoted(sheet.rows[row][column])
         faults.setdefault(row, f"{role.upper()} is {cell}, not a whole number")
-    return np.where(whole, numbers.values, np.nan)
+    return counts
+
+
+def _mass_number(text: str) -> int:
+    if not re.fullmatch(r"\d{1,3}", text):
+        raise InputError(f"{text!r} is no mass number")
+    return int(text)
 
 
 def _parsed(
-    cells: list[str], parse: Callable[[str], object], unknown: object, faults: dict[int, str]
+    cells: list[str],
+    parse: Callable[[str], object],
+    unknown: object,
+    faults: dict[int, str],
+    marks: Ints,
 ) -> Floats:
+    """Each cell's value. Adds to `faults`, and to `marks` whether it is excited, and its charge."""
     results, errors = {}, {}
     for cell in set(cells):
         try:
-            results[cell] = parse(cell)
+            results[cell] = unmarked(cell, parse)
         except InputError as error:
-            errors[cell] = str(error)
+            results[cell], errors[cell] = Marked(unknown), str(error)
     faults |= {row: errors[cell] for row, cell in enumerate(cells) if cell in errors}
-    return np.array([results.get(cell, unknown) for cell in cells], float)
+    marks += np.array([results[cell][1:] for cell in cells], np.int64)
+    return np.array([results[cell].value for cell in cells], float)
 
 
 def _mostly_parse(cells: list[str], parse: Callable[[str], object]) -> bool:
-    faults: dict[int, str] = {}
-    worded = [cell for cell in cells if any(map(str.isalpha, cell))]
-    _parsed(worded, lambda cell: bool(parse(cell)), False, faults)
-    return 2 * (len(worded) - len(faults)) >= len(cells)
+    parsed = 0
+    for cell, count in Counter(cell for cell in cells if any(map(str.isalpha, cell))).items():
+        with suppress(InputError):
+            parsed += count * bool(unmarked(cell, parse))
+    return 2 * parsed >= len(cells)

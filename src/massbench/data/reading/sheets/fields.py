@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from massbench.data.reading.numbers import is_blank, is_number
-from massbench.data.reading.sheet import spread
-from massbench.errors import InputError
-from massbench.physics.nuclides import parse_nuclide
+from massbench.data.reading.layout import IDENTITIES
+from massbench.data.reading.notation.marks import is_nuclide
+from massbench.data.reading.notation.names import meaning
+from massbench.data.reading.notation.numbers import is_blank, is_number
+from massbench.data.reading.sheets.sheet import spread
 
 BLANKS = " "
 SEPARATORS = {
@@ -24,8 +25,16 @@ SEPARATORS = {
 MAX_LINE = 20_000
 """No row of a table is this long."""
 
+# A spreadsheet's #N/A or #DIV/0! at the start of a row does not make it a comment.
+COMMENT = re.compile(r"\s*(?!#N/A|#[A-Z/0]+[!?])(?:[#!%]|//)+")
+RULE = re.compile(r"[-=_*~+|:,;\s\"\x1a]*|\s*```\w*\s*|\s*\\(?:hline|\w+rule|begin|end)\b[^&]*")
+
+_LONE_HASH = re.compile(r"(?<=[\d).])( +)#(?!\S)")
+_BRACKET = re.compile(r"(?<=[\d.#)])( +)(\((?:[\d.,#]+|stat\.?|syst?\.?)\))")
+_PLUS_MINUS = re.compile(r"(?<![ \t])[ \t]*(?:±|\+/-|\+-(?= ))[ \t]*")
 _WHOLE = re.compile(r"\d{1,3}(?:[.,]0*)?|\d\.\d+[eEdD]\+?0*[012]")
-_ISOMER = re.compile(r"\d{1,3}m?[A-Z][a-z]?m?|[A-Z][a-z]?-?\d{1,3}m")
+_THOUSANDS = re.compile(r"[-+]?\d{1,3}(?: \d{3})* \d{3}(?:\d{3})?(?!\d)\S*")
+_THOUSANDTHS = re.compile(r"[-+]?[\d ]+[.,]\d{3}(?: \d{3})* \d{1,3}\(\S+")
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -47,16 +56,7 @@ def looks_like_row(fields: list[str]) -> bool:
     if whole > 1 or (whole and any(cell.isalpha() and len(cell) < 4 for cell in cells)):
         return True
     names = (cell for cell in cells[:30] if not is_number(cell))
-    return len(fields) > 1 and any(is_nuclide(name) or _ISOMER.fullmatch(name) for name in names)
-
-
-def is_nuclide(text: str) -> bool:
-    """Whether this is the name of a nuclide."""
-    try:
-        parse_nuclide(text)
-    except InputError:
-        return False
-    return True
+    return len(fields) > 1 and any(is_nuclide(name, marked=True) for name in names)
 
 
 def mostly_numbers(fields: list[str]) -> bool:
@@ -110,3 +110,31 @@ def numeric_width(fields: list[str]) -> int:
     while width and not (is_number(last := fields[width - 1].strip()) or (last and is_blank(last))):
         width -= 1
     return width
+
+
+def regrouped(fields: list[str], names: list[str]) -> list[str]:
+    """Join numbers that blanks group, as in `-56 320.5(201)`, while a row has too many fields."""
+    fields = fields.copy()
+    for column, name in enumerate(names):
+        while meaning(name).role not in IDENTITIES and len(fields) > len(names):
+            runs = [
+                fields[column:end] for end in range(min(len(fields), column + 5), column + 1, -1)
+            ]
+            joins = [run for run in runs if _THOUSANDTHS.fullmatch(" ".join(run))]
+            joins += [run for run in runs[-1:] if _THOUSANDS.fullmatch(" ".join(run))]
+            if not joins:
+                break
+            fields[column : column + len(joins[0])] = [" ".join(joins[0])]
+    return fields
+
+
+def tidied(text: str, separator: str, names: list[str]) -> str:
+    """Keep an uncertainty or a # in one field with its value, where blanks separate fields."""
+    roles = {meaning(name).role for name in names}
+    if separator != BLANKS:
+        return text
+    if "±" in text or ("+" in text and ("+/-" in text or "+-" in text)):
+        text = _PLUS_MINUS.sub(" " if "sigma" in roles else "±", text)
+    if "(" in text:
+        text = _BRACKET.sub(r"\2\1", text)
+    return _LONE_HASH.sub(r"#\1", text) if "#" in text and "estimated" not in roles else text

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
+from massbench.data.reading.notation.units import MEV
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.energies import ATOMIC_MASS_UNIT, electron_term, to_binding_energy
-
-MEV = {"MeV": 1, "keV": 1e-3, "eV": 1e-6, "GeV": 1e3, "u": ATOMIC_MASS_UNIT}
-MEV |= {"milli-u": ATOMIC_MASS_UNIT * 1e-3, "micro-u": ATOMIC_MASS_UNIT * 1e-6}
 
 _BOUND_ELECTRON = 0.51099895 - 13.6e-6
 """What a hydrogen atom weighs more than a proton."""
@@ -21,14 +19,17 @@ class Scale:
     sign: int = 1
     """-1 where binding energies are written as negative total energies."""
 
-    def binding_energy(self, z: Ints, n: Ints, values: Floats, nuclear: bool = False) -> Floats:
+    def binding_energy(
+        self, z: Ints, n: Ints, values: Floats, convention: str | None = None
+    ) -> Floats:
         """The values as binding energies in MeV, in the AME's convention."""
+        electrons = z if convention == "nuclear" else int(convention == "ionic")
         energy = values * (self.sign * MEV[self.unit]) * self.per_nuclide(z, n)
         if self.quantity == "atomic_mass":
             energy = energy - (z + n) * ATOMIC_MASS_UNIT
         if self.quantity in ("mass_excess", "atomic_mass"):
-            energy = to_binding_energy(z, n, energy + z * _BOUND_ELECTRON if nuclear else energy)
-        return energy + electron_term(z) if nuclear else energy
+            energy = to_binding_energy(z, n, energy + electrons * _BOUND_ELECTRON)
+        return energy + electron_term(z) if convention == "nuclear" else energy
 
     def per_nuclide(self, z: Ints, n: Ints) -> Ints | int:
         """The factor from a value, or its uncertainty, to that of the whole nucleus."""

@@ -1,0 +1,1 @@
+"""The second stage: what each column of a sheet holds."""

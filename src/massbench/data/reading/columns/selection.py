@@ -1,0 +1,105 @@
+"""What the options and the cells say about columns and rows, before any value is read."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from massbench.data.reading.input import quoted
+from massbench.data.reading.layout import IDENTITIES, MARKS, QUANTITIES
+from massbench.data.reading.notation.marks import TRUTH, verdict
+from massbench.data.reading.notation.names import Meaning
+from massbench.data.reading.notation.numbers import is_number, parse_numbers
+from massbench.data.reading.notation.units import unit_of
+from massbench.data.reading.sheets.sheet import Sheet
+from massbench.errors import listed
+
+
+def selected(sheet: Sheet) -> Sheet:
+    """The rows that `where` picks, with the role of each column as far as it can yet be told."""
+    layout, known = sheet.source.layout, {}
+    for condition in _conditions(layout.where or ""):
+        name, _, value = condition.partition("=")
+        column = sheet.find("where", name.strip())
+        sheet = _where(sheet, column, value.strip())
+        if sheet.meaning(column).role not in IDENTITIES:
+            known[column] = Meaning("ignored")
+    known |= {sheet.find("ignore", name): Meaning("ignored") for name in sheet.terms(layout.ignore)}
+    if not sheet.published:
+        sheet = _with_units(sheet)
+        known = _by_cells(sheet) | known
+    roles = dict.fromkeys(QUANTITIES, "mass") | {role: role for role in ("difference", *MARKS)}
+    for key, role in roles.items():
+        stated = sheet.stated(key)
+        if stated is not None and sheet.meaning(stated).role not in IDENTITIES:
+            known[stated] = replace(sheet.meaning(stated), role=role)
+    return replace(sheet, known={**sheet.known, **known})
+
+
+def _conditions(text: str) -> list[str]:
+    return re.split(r"\+(?=[^+=]+=)", text) if text else []
+
+
+def _where(sheet: Sheet, column: int, value: str) -> Sheet:
+    cells = sheet.cells(column)
+    picked = np.array([cell.casefold() == value.casefold() for cell in cells])
+    picked |= sheet.numbers(column).values == parse_numbers([value], sheet.source.layout).values
+    if not picked.any():
+        held = listed([quoted(cell) for cell in dict.fromkeys(cells)])
+        raise sheet.source.error(
+            f"no row has {quoted(value)} in {sheet.title(column)}, only {held}"
+        )
+    return sheet.without(~picked, f"left out, as {sheet.title(column)} is not {quoted(value)}")
+
+
+def _by_cells(sheet: Sheet) -> dict[int, Meaning]:
+    """`ME_measured` may hold masses or flags, and `ME(err)` holds values with their errors."""
+    sample, known = sheet.sample(), {}
+    for column in sheet.columns:
+        said = sheet.meaning(column)
+        if said.flag and _are_flags(sample.cells(column)) and _are_flags(sheet.cells(column)):
+            if any(sheet.cells(column)):
+                # Under "sys", 0 and 1 may as well be uncertainties.
+                unclear = said.role == "sigma" and sheet.is_numeric(column)
+                known[column] = Meaning() if unclear else replace(said, role=said.flag)
+        elif said.role == "sigma" and not np.isnan(sample.numbers(column).sigma).all():
+            role = "mass" if set(said.quantities) & set(QUANTITIES) else "difference"
+            known[column] = replace(said, role=role if said.quantities else "")
+    return known
+
+
+def _are_flags(cells: list[str]) -> bool:
+    return all(cell.lower() in TRUTH or verdict(cell) for cell in set(cells))
+
+
+def _heads_units(sheet: Sheet, column: int) -> bool:
+    return sheet.names[column] in ("", "remarks") or sheet.meaning(column).says(r"unit\w*")
+
+
+def _with_units(sheet: Sheet) -> Sheet:
+    """Give a column the unit that stands in each of its cells, or in the column after it."""
+    sample, known = sheet.sample(), {}
+    for column in sheet.columns[1:]:
+        before = sheet.meaning(column - 1)
+        last_words = {cell.rpartition(" ")[2] for cell in sample.cells(column)} - {""}
+        if not last_words or "U" in last_words or not all(map(unit_of, last_words)):
+            continue
+        parts = [cell.rpartition(" ") for cell in sheet.cells(column)]
+        units = {unit_of(unit) for _, _, unit in parts if unit}
+        if len(units) > 1:
+            known[column] = replace(sheet.meaning(column), role="units")
+        elif any(is_number(number) for number, _, _ in parts):
+            known[column] = replace(sheet.meaning(column), unit=units.pop())
+            rows = zip(sheet.rows, parts, strict=True)
+            sheet = replace(sheet, rows=[(*r[:column], p[0], *r[column + 1 :]) for r, p in rows])
+        elif (
+            before.role not in IDENTITIES
+            and sample.is_numeric(column - 1)
+            and _heads_units(sheet, column)
+        ):
+            known[column] = Meaning("ignored")
+            # In "value, error, unit" the unit is that of both.
+            for owner in range(max(column - 1 - (before.role == "sigma"), 0), column):
+                said = known.get(owner, sheet.meaning(owner))
+                known[owner] = replace(said, unit=said.unit or next(iter(units)))
+    return replace(sheet, known=known)

@@ -1,0 +1,1 @@
+"""How people write column names, numbers and marks. These know nothing of files."""

@@ -1,0 +1,1 @@
+"""The first stage: from a file or DataFrame to a `Sheet` of cells."""

@@ -1,1 +1,0 @@
-from massbench.data.surface import *  # noqa

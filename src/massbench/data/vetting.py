@@ -1,0 +1,145 @@
+"""A user's measurements, held against the editions: for estimates, uncertainties and typos."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import numpy as np
+
+from massbench.data.merging import AGREEMENT
+from massbench.data.reading import Reading
+from massbench.data.surface import expected
+from massbench.errors import counted, listed
+from massbench.physics.arrays import Bools, Floats
+from massbench.physics.auxiliary import MeasuredDifferences
+from massbench.physics.masses import Masses
+from massbench.physics.nuclides import nuclide_name
+from massbench.progress import log
+
+TYPO, TYPO_SIGMAS = 3.0, 5
+"""A value that is more MeV, and more standard deviations, from what is expected is refused."""
+
+SURPRISE = 0.1
+"""One that disagrees by more MeV than this is named."""
+
+_SCATTER = 0.75
+"""A true measurement falls within x MeV of an estimate with a chance of about 2x / _SCATTER."""
+
+_CHANCE, _CHANCE_OLDER = 0.02, 0.001
+
+
+def vetted(
+    reading: Reading,
+    label: str,
+    reference: Masses,
+    others: Callable[[], Iterable[Masses]],
+    training: bool,
+) -> tuple[Masses, MeasuredDifferences]:
+    """A file's masses and differences, with what it copied from an edition known for what it is.
+
+    `reference` is the edition, called `label`, that its values are held against. `others` gives
+    the rest, and is called only if they are needed.
+    """
+    masses, differences = reading.masses, reading.differences
+    if len(differences):
+        d = differences
+        (own, own_sigma), (other, other_sigma) = (
+            expected(reference, z, n) for z, n in ((d.z, d.n), (d.partner_z, d.partner_n))
+        )
+        sigma = np.hypot(d.sigma, np.hypot(own_sigma, other_sigma))
+        names = list(map(nuclide_name, d.z, d.n))
+        _refuse_typos(reading, label, names, own - other - d.value, sigma)
+        _require_sigma(reading, ~reading.uncertain & training)
+        return masses, differences
+
+    copies = cache(lambda: _copies(reading, [reference, *others()]))
+    estimated, sigma = masses.estimated.copy(), masses.sigma.copy()
+    lacking = ~reading.uncertain & ~estimated
+    if not reading.flagged:
+        estimated |= copies()[0]
+        lacking &= ~estimated
+        _tell(reading, copies()[0], "with the value of an AME estimate taken as estimated")
+    if lacking.any() and not reading.published:
+        taken = lacking & ~np.isnan(copies()[1])
+        sigma[taken] = copies()[1][taken]
+        lacking &= ~taken
+        _tell(reading, taken, "with the AME's value and no uncertainty given the AME's uncertainty")
+
+    value, spread = expected(reference, masses.z, masses.n)
+    shift = np.where(estimated | reading.published, 0, value - masses.binding_energy)
+    if (np.abs(shift) > SURPRISE).any():
+        # What an older edition held is no typo, however wrong it has turned out.
+        shift[~np.isnan(copies()[1])] = 0
+    names = list(map(nuclide_name, masses.z, masses.n))
+    _refuse_typos(reading, label, names, shift, np.hypot(sigma, spread))
+    _require_sigma(reading, lacking & training & (not reading.published))
+    return Masses(masses.z, masses.n, masses.binding_energy, sigma, estimated), differences
+
+
+def _copies(reading: Reading, editions: list[Masses]) -> tuple[Bools, Floats]:
+    """Which values are an edition's estimates, and the uncertainty of those that it measured."""
+    masses = reading.masses
+    shifts = [np.abs(each.at(masses.z, masses.n) - masses.binding_energy) for each in editions]
+    same = [shift <= reading.rounding for shift in shifts]
+    estimates, sigma = np.zeros(len(masses), bool), np.full(len(masses), np.nan)
+    # The edition that explains most of the file has the first claim on each row.
+    for i in sorted(range(len(editions)), key=lambda i: -same[i].sum()):
+        rows = editions[i].index(masses.z, masses.n)
+        their_sigma, estimated = editions[i].sigma[rows], editions[i].estimated[rows] & (rows >= 0)
+        unclaimed = ~estimates & np.isnan(sigma)
+        measured = same[i] & unclaimed & ~estimated
+        sigma[measured] = np.hypot(their_sigma, shifts[i])[measured]
+
+        # A much smaller uncertainty shows a measurement, and an equal one a copy.
+        open_rows = unclaimed & estimated & ~(reading.uncertain & (masses.sigma < their_sigma / 2))
+        matches = open_rows & same[i]
+        by_chance = float((2 * reading.rounding * open_rows).sum()) / _SCATTER
+        if not _is_unlikely(int(matches.sum()), by_chance, _CHANCE_OLDER if i else _CHANCE):
+            matches &= np.isclose(masses.sigma, their_sigma, rtol=0.05)
+        estimates |= matches
+    return estimates, sigma
+
+
+def _is_unlikely(count: int, expected_count: float, chance: float) -> bool:
+    """Whether so many coincidences are rarer than `chance`. λ^k / k! bounds Poisson's tail."""
+    return count > 0 and count * math.log(expected_count) - math.lgamma(count + 1) < math.log(
+        chance
+    )
+
+
+def _tell(reading: Reading, rows: Bools, what: str) -> None:
+    for line in reading.source.tally(sorted(reading.lines[rows].tolist()), what):
+        log.warning("%s: %s", reading.source.label, line)
+
+
+def _refuse_typos(
+    reading: Reading, label: str, names: list[str], shift: Floats, sigma: Floats
+) -> None:
+    """Refuse values far from what is expected, and name the smaller surprises."""
+    source, size = reading.source, np.abs(shift)
+    if source.layout.guard != "off":
+        source.refuse(
+            {
+                int(reading.lines[i]): f"the value for {names[i]} is {size[i]:.1f} MeV"
+                f" ({size[i] / max(sigma[i], 1e-3):.0f} σ) from what {label} gives or suggests"
+                for i in np.flatnonzero((size > TYPO) & (size > TYPO_SIGMAS * sigma))
+            },
+            f"Look there for a typo. To take them as they are, use {source.typed(guard='off')}",
+        )
+    rows = np.flatnonzero((size > SURPRISE) & (size > AGREEMENT * sigma))
+    if far := [f"{names[i]} ({shift[i]:+.3f} MeV)" for i in rows[np.argsort(-size[rows])]]:
+        what = "differences" if len(reading.differences) else "mass excesses"
+        log.warning(
+            "%s: check the %s that differ from %s: %s", source.label, what, label, listed(far)
+        )
+
+
+def _require_sigma(reading: Reading, lacking: Bools) -> None:
+    source = reading.source
+    if lines := sorted(set(reading.lines[lacking].tolist())):
+        given = f"{source.layout.sigma}+" if source.layout.sigma else ""
+        raise source.error(
+            f"training needs uncertainties, but {counted(len(lines), 'row has', 'rows have')} none"
+            f" ({source.places(lines)}). Add them to the file, or give one for those rows,"
+            f" as in {source.typed(sigma=f'{given}50keV')}"
+        )
