@@ -67,7 +67,7 @@ def driplines(
         log.warning("these drip lines rest on %s's estimates too", predictor.evaluation.label)
     found = lines.dropna(subset="N")
     note_newer_edition([predictor], options, (found["Z"].to_numpy(), found["N"].to_numpy(int)))
-    return with_run(lines, fit_record([predictor]))
+    return with_run(lines, fit_record([predictor]) | {"name": predictor.name})
 
 
 def rpath(
@@ -125,7 +125,7 @@ def rpath(
         log.warning("this path rests on %s's estimates too", predictor.evaluation.label)
     note_newer_edition([predictor], options, (path["Z"].to_numpy(), path["N"].to_numpy()))
     own = {
-        "model": predictor.name,
+        "name": predictor.name,
         "best": predictor.prefers_measured,
         "edition": (predictor.measurements.edition or predictor.measurements).year,
         "temperature": float(temperature),

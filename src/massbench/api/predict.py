@@ -163,8 +163,3 @@ def _asked(
     lists = [as_nuclides([] if nuclides is None else nuclides)]
     lists += [] if file is None else [read_nuclides(Path(file))]
     return pd.DataFrame(np.hstack(lists).T, columns=["Z", "N"])
-
-
-def parse_chain(chain: str | int) -> tuple[str, int]:  # going: use Chain.parse
-    along = Chain.parse(chain)
-    return along.constant.value, along.value

@@ -159,6 +159,3 @@ class SplicedSurface(MassSurface):
 
     def _energies(self, z: Ints, n: Ints) -> Floats:
         return self.binding_energy(z.ravel(), n.ravel()).reshape(z.shape)
-
-
-Surface = dict  # going, with MassSource
