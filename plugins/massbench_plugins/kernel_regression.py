@@ -14,7 +14,7 @@ import numpy as np
 from massbench import Floats, InputError, Ints, Residuals, fill_where, in_range
 
 FEWEST, MOST = 3, 5000
-KEPT = 8
+KEPT = 4
 """How many factorisations a process keeps: 24 MB each for an AME edition."""
 
 
