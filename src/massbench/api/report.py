@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,21 +17,23 @@ from massbench.errors import PluginError, unknown
 from massbench.files import one_run, reserve
 from massbench.models.interfaces import Learner, Model
 from massbench.output.frames import boards_of
+from massbench.output.plots.board_panels import has_error_bars
 from massbench.output.record import run_of, with_run
 from massbench.output.report.boards import board_content
-from massbench.output.report.masses import ChartedRow, mass_content, whole_chart
+from massbench.output.report.charting import ChartedRow, chart_jobs
+from massbench.output.report.masses import mass_content
 from massbench.output.report.page import render_report
 from massbench.physics.chart import formula_chart
 from massbench.physics.observables import Observable
 from massbench.predictions.predictor import MassPredictor
 from massbench.progress import log
-from massbench.running.cache import key_for
 from massbench.running.failure import Failure
 from massbench.running.schedule import Job, run_jobs
 from massbench.scoring.groups import GROUPINGS
 from massbench.scoring.trial import Benchmark
 
 FIRST_SHOWN = "s2n"
+LEADERS_WITH_ERRORS = 4  # a whole chart's error bars take longer than a row's benchmarks
 
 
 @one_run()
@@ -43,6 +44,7 @@ def report(
     benchmarks: str | Benchmark | Sequence[str | Benchmark] | None = None,
     *,
     new: DataSpec | None = None,
+    all_errors: bool = False,
     force: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
@@ -57,6 +59,9 @@ def report(
         chart, each row is fitted again, to all of `data`.
     new : int, str, Path or DataFrame, optional
         Measurements to show on the chains, which no row is trained on.
+    all_errors : bool
+        Give every row that has a covariance its error bars on the chart, which takes longer. By
+        default they go to the leading rows, to named models and to small tables.
     force : bool
         Whether to overwrite a file that exists.
 
@@ -68,7 +73,7 @@ def report(
     """
     keywords = [field.name for field in fields(Choices)]
     for key in sorted(options.keys() - keywords):
-        raise unknown("keyword", key, [*keywords, "new", "force"])
+        raise unknown("keyword", key, [*keywords, "new", "all_errors", "force"])
     target = reserve(out, force, (".html", ".htm"))
     choices = Choices(models, learners, benchmarks, **options)
     if choices.fetch:
@@ -80,7 +85,10 @@ def report(
 
     problems: list[str] = []
     observables = list(_observables(compared, choices, problems))
-    rows = list(_charted(_predictors(compared, data), observables, choices, problems))
+    predictors = _predictors(compared, data)
+    favoured = {each.name for each in predictors} if all_errors else _favoured(compared.frame)
+    jobs = chart_jobs(predictors, observables, favoured)
+    rows = list(_charted(predictors, jobs, choices, problems))
     for problem in problems:
         log.error("%s", problem)
     board = _recorded(compared.frame, rows, problems)
@@ -115,19 +123,20 @@ def _predictors(compared: Compared, data: Dataset) -> list[MassPredictor]:
     ]
 
 
+def _favoured(board: pd.DataFrame) -> set[str]:
+    """The rows of models that the user named or brought, and the best that have error bars."""
+    rows = [row for each in boards_of(board) for row in each.scored]
+    leaders = list(dict.fromkeys(row.name for row in rows if has_error_bars(row)))
+    named = run_of(board)["named"]
+    return {*leaders[:LEADERS_WITH_ERRORS], *(row.name for row in rows if row.model in named)}
+
+
 def _charted(
     predictors: Sequence[MassPredictor],
-    observables: Sequence[Observable],
+    jobs: Sequence[Job],
     choices: Choices,
     problems: list[str],
 ) -> Iterator[ChartedRow]:
-    forms = [observable.form(*formula_chart()).checksum for observable in observables]
-    jobs = []
-    for each in predictors:
-        inputs = each.train.checksum, each.data.auxiliary.checksum, forms
-        key = key_for((each.model, each.learner, *each.members), "report", *inputs)
-        fits = each.learner.corrects + len(each.members)
-        jobs.append(Job(partial(whole_chart, each, observables), key, fits))
     results = run_jobs(jobs, choices.cache, choices.jobs, choices.scheduler)
     for predictor, result in zip(predictors, results, strict=True):
         if isinstance(result, Failure):

@@ -17,6 +17,7 @@ from massbench.output.record import run_of, runs_of
 from massbench.output.summary import grouped, remarks
 from massbench.progress import log
 from massbench.scoring.board import Board, Row
+from massbench.scoring.columns import COVERAGES
 from massbench.scoring.notes import Status
 
 T = TypeVar("T")
@@ -79,6 +80,11 @@ def fitting(panels: Sequence[T], ax: Ax) -> Sequence[T]:
     if room < len(panels):
         log.warning("ax holds the first %d of %d panels: choose with benchmark=", room, len(panels))
     return panels[: max(room, 1)]
+
+
+def has_error_bars(row: Row) -> bool:
+    """Whether its error bars have been scored."""
+    return all(row.scores.get(name) is not None for name in COVERAGES)
 
 
 def style_order(panels: Sequence[BoardPanel]) -> Mapping[str, int]:

@@ -4,12 +4,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from massbench.errors import require_within
-from massbench.output.plots.board_panels import board_panels, fitting, style_order
+from massbench.output.plots.board_panels import board_panels, fitting, has_error_bars, style_order
 from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.distance import DISTANCE, add_steps, frame_steps
 from massbench.output.plots.quantities import MOST_CURVES
 from massbench.output.plots.style import GUIDE
-from massbench.scoring.board import Row
 from massbench.scoring.columns import COVERAGES
 
 _MARKS = ({"marker": "o", "mfc": "white"}, {"marker": "s"})
@@ -31,7 +30,7 @@ def plot_calibration(
     """
     require_within("top", top, 1, MOST_CURVES)
     lack = "no row has error bars: add --model blend with --learner none, or --learner gp"
-    boards = board_panels(board, benchmark, top, _has_error_bars, lack)
+    boards = board_panels(board, benchmark, top, has_error_bars, lack)
     far = [panel for panel in boards if panel.rows[0].by_distance]
     panels = fitting([*((p, False) for p in boards), *((p, True) for p in far)], ax)
     heights = [2.2 if by else list_height([row.name for row in p.rows]) for p, by in panels]
@@ -58,7 +57,3 @@ def plot_calibration(
         canvas.label(axes, "Test nuclei inside the interval (%)", "", panel.title)
     notes = ["Dashed: the share that honest error bars hold. Experimental errors are included."]
     return canvas.finish(notes, legend, dict.fromkeys(panel.note for panel, _ in panels))
-
-
-def _has_error_bars(row: Row) -> bool:
-    return all(row.scores.get(name) is not None for name in COVERAGES)

@@ -12,7 +12,7 @@ from massbench.output.plots.distance import DISTANCE
 from massbench.output.record import run_of
 from massbench.output.summary import missing_tables, place, remarks, verdict
 from massbench.output.text import number
-from massbench.scoring.board import Band, Board, Row, Step
+from massbench.scoring.board import Band, Board, CurvePoint, Row, Step
 from massbench.scoring.metrics import Column
 
 _SETTINGS = ("split", "truth", "seeds", "common", "max_uncertainty")
@@ -81,7 +81,7 @@ def _point(row: Row) -> dict[str, Any]:
 
 
 def _breakdowns(rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
-    """By each step of distance, and by each other group."""
+    """By each step of distance, by each other group, and by the share that is trained on."""
     steps = {row.name: {step.distance: step for step in row.by_distance} for row in rows}
     if by_step := sorted({distance for own in steps.values() for distance in own}):
         yield _breakdown("distance", DISTANCE, by_step, rows, steps)
@@ -89,21 +89,24 @@ def _breakdowns(rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
         if not (group == "distance" and by_step):
             bands = {row.name: {band.label: band for band in row.by[group]} for row in rows}
             yield _breakdown(group, group_axis(group), group_labels(rows, group), rows, bands)
+    points = {row.name: {100 * p.share: p for p in row.learning_curve} for row in rows}
+    if shares := sorted({share for own in points.values() for share in own}):
+        yield _breakdown("training share", "Nuclei trained on (%)", shares, rows, points)
 
 
 def _breakdown(
     name: str,
     axis: str,
-    labels: Sequence[str] | Sequence[int],
+    labels: Sequence[str] | Sequence[float],
     rows: Sequence[Row],
-    scores: Mapping[str, Mapping[Any, Step | Band]],
+    scores: Mapping[str, Mapping[Any, Step | Band | CurvePoint]],
 ) -> dict[str, Any]:
     curves = []
     for row in rows:
         own = [scores[row.name].get(label) for label in labels]
         values = [part and round(part.rms, _DECIMALS) for part in own]
-        counts = [part.n if part else 0 for part in own]
-        about = {"name": row.name, "n": sum(counts), "ranked": bool(row.rank)}
+        counts = [part.n if isinstance(part, Step | Band) else None for part in own]
+        about = {"name": row.name, "n": sum(filter(None, counts)), "ranked": bool(row.rank)}
         curves.append(about | {"values": values, "counts": counts})
     is_ordered = not isinstance(labels[0], str)
     return {"name": name, "axis": axis, "isOrdered": is_ordered, "labels": labels, "curves": curves}

@@ -93,6 +93,7 @@ function drawChain(choice) {
     title: chain.title(fixed),
     xaxis: axis(chain.x === N ? "Neutron number N" : "Proton number Z", {
       anchor: isPredicted ? "y2" : "y",
+      mirror: "all",
     }),
     yaxis: axis(literal(`${quantity.label} (MeV)`), { domain: [isPredicted ? 0.45 : 0, 1] }),
     yaxis2: axis("Less prediction", { domain: [0, 0.41] }),

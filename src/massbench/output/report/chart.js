@@ -108,7 +108,10 @@ function drawChart(choice) {
     hoverinfo: "skip",
   };
   const lack = `${row.name} has no ${byId("view").value} for ${quantity.label}.`;
-  byId("chart-message").textContent = present.length ? "" : lack;
+  const leftOut =
+    `The error bars of ${row.name} are left out, to save time. ` +
+    `For them, make the report with --model ${row.model}, or with --all-errors.`;
+  byId("chart-message").textContent = row.errorsLeftOut ? leftOut : present.length ? "" : lack;
   byId("chart-note").textContent = `${row.notes} ${view.remark ?? ""}`;
   return draw(byId("chart"), [heatmap, outline(), mark], {
     height,

@@ -19,11 +19,11 @@ function drawCurves() {
   const { axis: text, isOrdered, labels, curves } = chosenBreakdown();
   const shown = curves.filter(({ name }) => ticked.has(name));
   const traces = shown.map(({ name, n, ranked, values, counts }) => ({
-    name: `${literal(name)} (n = ${n}${ranked ? "" : ", not ranked"})`,
+    name: literal(name) + (n ? ` (n = ${n})` : "") + (ranked ? "" : ", not ranked"),
     x: isOrdered ? labels : labels.map(literal),
     y: values,
     customdata: counts,
-    hovertemplate: "%{x}: %{y:.3f} MeV on %{customdata} nuclei",
+    hovertemplate: `%{x}: %{y:.3f} MeV${n ? " on %{customdata} nuclei" : ""}`,
     mode: isOrdered ? "lines+markers" : "markers",
     ...style(ticked.get(name)),
   }));

@@ -1,46 +1,24 @@
 """Each row's masses and error bars, the measurements, and the forms that give any observable."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from massbench.data.datasets import Dataset
-from massbench.output.plots.energies import BINDING_ENERGY, MASSES, offset
+from massbench.output.plots.energies import MASSES, offset
 from massbench.output.plots.measurements import MeasuredPoints, measured_points, own_masses
 from massbench.output.plots.notes import predictor_notes
+from massbench.output.report.charting import PRINTED, ChartedRow
 from massbench.output.report.packing import Packed, pack
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.masses import MAX_Z, Masses, in_range, nuclide_key
 from massbench.physics.nuclides import element_symbol
 from massbench.physics.observables import Observable
 from massbench.physics.shells import MAGIC_NUMBERS
-from massbench.predictions.predictor import MassPredictor
-from massbench.running.cache import Arrays
 
 # Decimals of a MeV. The page prints three, and an observable adds the rounding of its masses.
-_PRINTED, _MASS, _COEFFICIENT = 3, 5, 12
-
-
-@dataclass(frozen=True)
-class ChartedRow:
-    """A row of the leaderboard, with what `whole_chart` gave for it."""
-
-    predictor: MassPredictor
-    arrays: Arrays
-
-
-def whole_chart(predictor: MassPredictor, observables: Sequence[Observable]) -> Arrays:
-    """Its masses, and the errors that it has: a row for the mass, and one for each observable."""
-    predictor = replace(predictor)  # a copy, so that the caller's does not keep the fit in memory
-    chart = predictor.model_surface.chart()
-    z, n, surface = chart.z, chart.n, predictor.surface
-    energies = [BINDING_ENERGY, *(observables if surface.correlated else ())]
-    forms = [energy.form(z, n) for energy in energies]
-    variances = np.array(surface.covariances([(form, form) for form in forms]))
-    sigmas = np.sqrt(np.maximum(variances, 0)).round(_PRINTED).astype(np.float32)
-    return {"z": z, "n": n, "masses": surface.binding_energy(z, n), "sigmas": sigmas}
+_MASS, _COEFFICIENT = 5, 12
 
 
 def mass_content(
@@ -131,6 +109,7 @@ def _chart(row: ChartedRow, nuclides: Masses) -> dict[str, Any]:
         "learner": predictor.learner.name,
         "name": predictor.name,
         "notes": " ".join(predictor_notes([predictor])),
+        "errorsLeftOut": not len(row.arrays["sigmas"]),
         "masses": spread(row.arrays["masses"], _MASS),
-        "sigmas": [spread(sigma, _PRINTED) for sigma in row.arrays["sigmas"]],
+        "sigmas": [spread(sigma, PRINTED) for sigma in row.arrays["sigmas"]],
     }
