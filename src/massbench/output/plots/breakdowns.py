@@ -1,6 +1,6 @@
 """Where the errors of a result of `compare` lie: by distance, and by group of nuclei."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,9 @@ from massbench.output.plots.canvas import Ax, Canvas
 from massbench.output.plots.distance import DISTANCE, add_steps, frame_steps
 from massbench.output.plots.quantities import MOST_CURVES
 from massbench.output.plots.style import SMALL, literal, marker_style
+from massbench.output.summary import grouped
 from massbench.scoring.board import Row
 from massbench.scoring.groups import GROUPINGS
-
-_UNEQUAL = "Rows with an n after their name are on the n nuclei that each covers, which differ."
 
 
 def plot_distance(
@@ -55,12 +54,10 @@ def plot_distance(
     canvas = Canvas([3.3 if len(panels) == 1 else 2.6] * len(panels), ax)
     order, legend, notes = style_order(panels), {}, []
     for axes, panel in zip(canvas.axes, panels, strict=True):
-        unequal = len({row.n_covered for row in panel.rows}) > 1
-        notes += [_UNEQUAL] * unequal
+        notes += _unequal(panel, {row.name: row.n_covered for row in panel.rows})
         for row in panel.rows:
-            name = f"{row.name} (n = {row.n_covered})" if unequal else row.name
             steps = {step.distance: step.rms for step in row.by_distance}
-            legend[name] = add_steps(axes, name, steps, order[row.name])
+            legend[row.name] = add_steps(axes, row.name, steps, order[row.name])
         frame_steps(axes, [{s.distance: s.n for s in row.by_distance} for row in panel.rows])
         axes.set_ylim(bottom=0)
         canvas.label(axes, DISTANCE, rms_axis(panel.board), panel.title)
@@ -112,16 +109,16 @@ def plot_breakdown(
     canvas = Canvas([2.3] * len(panels), ax, columns=columns, width=7.0 + 3.5 * (columns - 1))
     order, legend, notes = style_order(boards), {}, []
     for axes, (panel, group) in zip(canvas.axes, panels, strict=True):
-        unequal = len({row.n for row in panel.rows}) > 1
-        notes += [_UNEQUAL] * unequal
+        unequal = _unequal(panel, {row.name: row.n for row in panel.rows})
+        notes += unequal
         labels = _name_groups(axes, panel, group, counted=not unequal)
         shifts = np.linspace(-0.3, 0.3, len(panel.rows) + 2)[1:-1]
         for row, shift in zip(panel.rows, shifts, strict=True):
-            name, bands = f"{row.name} (n = {row.n})" if unequal else row.name, row.by[group]
+            name, bands = row.name, row.by[group]
             x, y = [labels.index(band.label) + shift for band in bands], [b.rms for b in bands]
             style = marker_style(order[row.name]) | {"linestyle": "none", "markersize": 4.5}
             (legend[name],) = axes.plot(x, y, label=name, **style)
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.08 * axes.dataLim.ymax or 1)
         canvas.label(axes, group_axis(group), rms_axis(panel.board), panel.title)
     return canvas.finish(notes, legend, dict.fromkeys(panel.note for panel, _ in panels))
 
@@ -136,6 +133,14 @@ def group_labels(rows: Sequence[Row], group: str) -> list[str]:
     """The groups that hold a test nucleus of any of these rows, in their declared order."""
     present = {band.label for row in rows for band in row.by[group]}
     return [label for label in GROUPINGS[group].labels if label in present]
+
+
+def _unequal(panel: BoardPanel, counts: Mapping[str, int]) -> list[str]:
+    """A warning, if its rows are not all on the same number of nuclei."""
+    if len(set(counts.values())) == 1:
+        return []
+    sizes = " ".join(grouped((name, f"n = {count}") for name, count in counts.items()))
+    return [f"In {panel.board.benchmark}, each row is on the nuclei that it covers. {sizes}"]
 
 
 def _name_groups(axes: Axes, panel: BoardPanel, group: str, counted: bool) -> list[str]:

@@ -39,6 +39,9 @@ class Canvas:
     With `ax` the panels are the caller's, and nothing outside them is touched.
     """
 
+    corner: Any = "best"
+    """Where a legend goes inside the caller's axes."""
+
     def __init__(
         self, heights: Sequence[float], ax: Ax = None, *, columns: int = 1, width: float = WIDTH
     ) -> None:
@@ -85,7 +88,8 @@ class Canvas:
             box = self.figure.legend(*entries, loc="outside upper center", ncols=columns, **style)
             self._grow(0.18 * -(-len(legend) // columns))
         else:
-            box = self.axes[0].legend(*entries, **style)
+            style |= {"fontsize": TINY, "frameon": True, "edgecolor": "none"}
+            box = self.axes[0].legend(*entries, loc=self.corner, **style)
         # Set afterwards, since matplotlib before 3.10 drops a label that starts with _.
         for text, name in zip(box.get_texts(), legend, strict=True):
             text.set_text(wrapped(name, max(letters - 7, 20)))

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 
 from massbench.errors import InputError, listed
 from massbench.output.plots.canvas import Ax, Canvas
@@ -120,7 +121,7 @@ def _draw_many(
             if chain.axis != against or not own:
                 continue
             for series in own:
-                style = {"linestyle": "-", "linewidth": 0.9}
+                style = {"linestyle": "-", "linewidth": 0.9, "marker": "_"}
                 if series.kind in POINTS:
                     small = {"color": colour, "markersize": 2.4}
                     style = {} if series.kind in _OWN else small
@@ -142,6 +143,7 @@ def _short_name(chain: Chain) -> str:
 def _name_end(axes: Axes, series: Series, name: str, colour: str) -> None:
     last = np.flatnonzero(np.isfinite(series.y))[-1]
     end = series.x[last], series.y[last]
-    axes.annotate(
-        name, end, (2, 0), textcoords="offset points", va="center", fontsize=TINY, color=colour
+    text = axes.annotate(name, end, (2, 0), textcoords="offset points", va="center", zorder=6)
+    text.set(
+        fontsize=TINY, color=colour, path_effects=[withStroke(linewidth=2, foreground="white")]
     )

@@ -13,7 +13,7 @@ DISTANCE = "Distance from the nearest training isotope (neutrons)"
 Steps: TypeAlias = Mapping[int, float | None]
 """A score at each distance."""
 
-_MOST_COUNTS = 20  # more would touch
+_INCHES_A_COUNT = 0.16  # with less, the counts would touch
 
 
 def add_steps(axes: Axes, name: str, steps: Steps, index: int) -> Any:
@@ -27,8 +27,13 @@ def frame_steps(axes: Axes, counts: Sequence[Mapping[int, int]] = ()) -> None:
     """Count distances from zero. Where all curves have the same `counts` of nuclei, show them."""
     axes.set_xlim(left=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    if counts and all(each == counts[0] for each in counts) and max(counts[0]) <= _MOST_COUNTS:
+    if not counts or any(each != counts[0] for each in counts):
+        return
+    inches = axes.get_position().width * axes.figure.figure.get_figwidth()
+    if inches / axes.get_xlim()[1] >= _INCHES_A_COUNT:
         labels = [str(count) for count in counts[0].values()]
         side = axes.secondary_xaxis("top")
         side.set_ticks(list(counts[0]), [f"n = {labels[0]}", *labels[1:]])
-        side.tick_params(length=0, pad=2, labelsize=TINY, labelcolor=GREY)
+        side.tick_params(length=0, pad=2, labelsize=TINY - 1.5, labelcolor=GREY)
+        if len(labels) > 1:
+            side.get_xticklabels()[0].set_horizontalalignment("right")

@@ -47,6 +47,8 @@ class NuclideChart(Canvas):
     call `colour`, and then call `finish`. `edition` names the measurements in the legend.
     """
 
+    corner = "lower right"
+
     def __init__(
         self, panels: Sequence[NuclideValues], measured: Masses, edition: str, ax: Ax = None
     ) -> None:
@@ -64,7 +66,9 @@ class NuclideChart(Canvas):
             axes.set_aspect("equal")
             self.label(axes, NUMBERS["N"], NUMBERS["Z"], panel.title)
 
-    def colour(self, quantity: Quantity, limits: Limits = None, colours: str | Colormap | None = None) -> None:
+    def colour(
+        self, quantity: Quantity, limits: Limits = None, colours: str | Colormap | None = None
+    ) -> None:
         """Show the panels' values on one scale, with its bar. `colours` is a colour map."""
         values = np.concatenate([panel.values for panel in self._panels])
         norm, low, high = _norm(values, quantity.scale, limits)

@@ -90,10 +90,11 @@ def add_series(axes: Axes, series: Series, index: int, **overrides: Any) -> Any:
     y[series.x[known] - x[0]] = series.y[known]
     present = np.pad(np.isfinite(y), 1)
     alone = present[1:-1] & ~present[:-2] & ~present[2:]
-    style = line_style(index) | overrides
+    style = line_style(index)
     if series.kind == "joined" or alone.any():
         style |= marker_style(index) | {"markersize": 3}
         style["markevery"] = None if series.kind == "joined" else alone.tolist()
+    style |= overrides if "marker" in style else overrides | {"marker": "none"}
     (line,) = axes.plot(x, y, label=series.name, **style)
     if series.sigma is None or np.isnan(series.sigma[known]).all():
         return line

@@ -31,7 +31,7 @@ class ChartedRow:
 def chart_jobs(
     predictors: Sequence[MassPredictor], observables: Sequence[Observable], favoured: set[str]
 ) -> list[Job]:
-    """A job for each. Only the `favoured` names get errors that need a large chart's covariances."""
+    """A job for each. The covariances of a large chart are computed only for `favoured` names."""
     forms = [observable.form(*formula_chart()).checksum for observable in observables]
     jobs = []
     for each in predictors:
