@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from massbench.api.arguments import as_list
 from massbench.errors import InputError
 from massbench.output.plots.quantities import Limits
 from massbench.physics.masses import MAX_N
+from massbench.predictions.predictor import MassPredictor
 from massbench.predictions.selection import Chain
 
 
@@ -15,7 +17,7 @@ def parse_chains(typed: str | int | Sequence[str | int] | None) -> list[Chain]:
     """The distinct chains in names such as `Sn`, and in ranges such as `Ni..Sn` or `N=50..82:2`."""
     chains = []
     for item in as_list(typed):
-        if not isinstance(item, str | int | np.integer | Chain):
+        if isinstance(item, pd.DataFrame | MassPredictor):
             raise InputError("name the chain first, as in plot_chain('Sn', predictions)")
         chains += _range(item) if isinstance(item, str) and ".." in item else [Chain.parse(item)]
     return list(dict.fromkeys(chains))

@@ -116,8 +116,8 @@ def plot_breakdown(
         for row, shift in zip(panel.rows, shifts, strict=True):
             name, bands = row.name, row.by[group]
             x, y = [labels.index(band.label) + shift for band in bands], [b.rms for b in bands]
-            style = marker_style(order[row.name]) | {"linestyle": "none", "markersize": 4.5}
-            (legend[name],) = axes.plot(x, y, label=name, **style)
+            style = marker_style(order[row.name])
+            (legend[name],) = axes.plot(x, y, label=name, ls="none", markersize=4.5, **style)
         axes.set_ylim(0, 1.08 * axes.dataLim.ymax or 1)
         canvas.label(axes, group_axis(group), rms_axis(panel.board), panel.title)
     return canvas.finish(notes, legend, dict.fromkeys(panel.note for panel, _ in panels))

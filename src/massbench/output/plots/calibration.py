@@ -1,5 +1,7 @@
 """How often the error bars of a result of `compare` hold."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -11,7 +13,7 @@ from massbench.output.plots.quantities import MOST_CURVES
 from massbench.output.plots.style import GUIDE
 from massbench.scoring.columns import COVERAGES
 
-_MARKS = ({"marker": "o", "mfc": "white"}, {"marker": "s"})
+_MARKS: tuple[dict[str, Any], ...] = ({"marker": "o", "mfc": "white"}, {"marker": "s"})
 
 
 def plot_calibration(

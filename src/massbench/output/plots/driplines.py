@@ -1,6 +1,7 @@
 """Drip lines on the chart of nuclides, over the probability of being bound."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from massbench.errors import InputError
 from massbench.output.plots.canvas import Ax
 from massbench.output.plots.energies import chart_columns
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.style import line_style
+from massbench.output.plots.style import COLOURS, line_style
 
 _PALE_BLUES = LinearSegmentedColormap.from_list("", ["white", "#74a9cf"])  # lines show on it
 PROBABILITY = chart_columns([])["p_bound"]
@@ -35,12 +36,14 @@ def draw_driplines(
     chart = NuclideChart([panel], data.masses.without_estimates(), data.label, ax)
     if probability:
         chart.colour(PROBABILITY.quantity, colours=_PALE_BLUES)
-    (axes,), legend = chart.axes, {}
+    (axes,) = chart.axes
+    legend: dict[str, Any] = {}
     for number, (name, rows) in enumerate(lines.items()):
         for place, (line, own) in enumerate(rows.groupby("line", sort=False)):
             # With one model each line has a style, and with several each model has.
-            style = line_style(1 + (place if len(lines) == 1 else number)) | {"linewidth": 1.0}
-            style |= {"linestyle": "-"} if len(lines) <= 9 else {}
+            style = line_style(1 + (place if len(lines) == 1 else number))
+            if len(lines) < len(COLOURS):
+                style["linestyle"] = "-"
             own = own.set_index("Z").reindex(range(own["Z"].min(), own["Z"].max() + 1))
             last, low, high = own[["N", "N_low", "N_high"]].to_numpy(float, na_value=np.nan).T
             steps = np.add.outer(own.index, [-0.5, 0.5]).ravel()

@@ -115,8 +115,8 @@ def plot_learners(
         for index, learner in enumerate(learners):
             if rows := [r for r in panel.rows if r.learner == learner and r.model in names]:
                 x, y = [row.rms for row in rows], [names.index(row.model) for row in rows]
-                style = _POINT | marker_style(index) | {"alpha": 0.85, "mew": 0}
-                (legend[learner],) = axes.plot(x, y, label=learner, **style)
+                style = _POINT | marker_style(index)
+                (legend[learner],) = axes.plot(x, y, label=learner, alpha=0.85, mew=0, **style)
         name_rows(axes, names)
         axes.set_xlim(left=0)
         canvas.label(axes, rms_axis(panel.board), "", f"{panel.title}: n = {panel.rows[0].n}")

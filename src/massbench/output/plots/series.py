@@ -70,7 +70,7 @@ def draw_series(
 
 
 def add_series(axes: Axes, series: Series, index: int, **overrides: Any) -> Any:
-    """Draw it in its kind's style, or a model in the style of `index`. Gives its legend's handle."""
+    """Draw it in its kind's style, or a model in the style of `index`. Gives its handle."""
     known = np.isfinite(series.y)
     style: dict[str, Any]
     if series.kind in POINTS:
