@@ -16,7 +16,7 @@ from massbench.physics.forms import Covariance, Function
 from massbench.physics.masses import Masses
 from massbench.progress import plugin_code
 
-_LARGEST_ENERGY = 1e6  # MeV: hundreds of times any binding energy
+_LARGEST_ENERGY = 1e10  # beyond any binding energy even in eV, and safe to square
 _PAIRS_AT_ONCE = 500_000
 
 
