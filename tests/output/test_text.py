@@ -146,3 +146,9 @@ def test_a_long_board_reads_at_a_glance():
 def test_errors_stand_in_the_last_digits(sigma, text):
     row = massbench.predict("132Sn", "dz28").assign(mass_excess=28.314, sigma=sigma)
     assert f" {text} " in massbench.format_predictions(row)
+
+
+def test_a_row_that_predicts_no_test_nucleus_is_not_dropped_in_silence():
+    blank = massbench.Learner("blank", lambda data, context: lambda z, n: z * float("nan"))
+    board = massbench.compare("dz28", ["none", blank], "rms", jobs=1)
+    assert "dz28 + blank: skipped, covers no test nucleus." in massbench.format_leaderboard(board)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from types import MappingProxyType
 from typing import Any, ClassVar, Self, TypeAlias
 
 import pandas as pd
@@ -42,7 +41,7 @@ class Leaderboard(pd.DataFrame):
     """A DataFrame that keeps its runs' records and each nucleus's error through pandas' methods."""
 
     _metadata: ClassVar[list[str]] = ["_errors"]
-    _errors: Mapping[RowKey, RowErrors] = MappingProxyType({})
+    _errors: Mapping[RowKey, RowErrors] = {}
 
     @property
     def _constructor(self) -> type[Self]:
@@ -83,9 +82,7 @@ def frame_of_records(rows: Sequence[Record], run: Record) -> Leaderboard:
     }
     others = dict.fromkeys(name for row in rows for name in row if name not in names)
     columns |= {name: pd.Series([row.get(name) for row in rows]) for name in others}
-    frame = Leaderboard(columns)
-    frame._errors = {}
-    return with_run(frame, run)
+    return with_run(Leaderboard(columns), run)
 
 
 def boards_of(frame: pd.DataFrame) -> list[Board]:

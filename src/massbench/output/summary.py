@@ -23,7 +23,7 @@ def verdict(board: Board) -> str:
     """Who leads and by how much, on which nuclei, and how that stands against the evaluators."""
     summary, leader = board.summary, board.leader
     if not summary.n_ranked:
-        partial = any(note.reason is Reason.COVERAGE for row in board.rows for note in row.notes)
+        partial = any(note.reason is Reason.COVERAGE for row in board.scored for note in row.notes)
         advice = " --common ranks rows on the nuclei they share." if partial else ""
         return f"No row can be ranked.{advice}"
     sentences = [_lead(board, leader) if leader else _no_lead(board)]
@@ -92,6 +92,8 @@ def remarks(rows: Sequence[Row], names: Mapping[str, str] | None = None) -> Iter
             pairs.append((f"{model} + {learner}", f"failed: {note}"))
         elif row.status is Status.SKIPPED and row.model not in scored:
             pairs.append((model, f"skipped, {note}"))
+        elif row.status is Status.SKIPPED and note.reason is Reason.COVERAGE:
+            pairs.append((f"{model} + {learner}", f"skipped, {note}"))
         elif row.status is Status.OK and note.reason is not Reason.PARTIAL_TABLE:
             whole = shared[row.model, text] >= scored[row.model]
             subject = names.get(note.subject, note.subject)

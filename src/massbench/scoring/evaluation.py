@@ -50,12 +50,15 @@ class Method:
         for seed in seeds:
             if base is None or random:
                 base = fit_model(self.model, split.train, seed, members, split.auxiliary)
-            # A table that ends before the test nuclei may have nothing to learn from either.
-            idle = len(split.test) and np.isnan(base.predict(split.test.z, split.test.n)).all()
-            if self.learner is None or idle:
-                yield base
-            else:
+            if self.learner and _reaches(base, split.test):
                 yield correct(base, self.learner, split.train, seed, self.members)
+            else:
+                yield base
+
+
+def _reaches(model: Fitted, test: Masses) -> bool:
+    """False for a table that misses every test nucleus, and may have nothing to learn from."""
+    return not len(test) or bool(np.isfinite(model.predict(test.z, test.n)).any())
 
 
 def evaluate(method: Method, work: Workload, seeds: int) -> Arrays:

@@ -69,7 +69,7 @@ def _judged(
         return replace(row, status=Status.FAILED, notes=(Note(Reason.OTHER, result.cause),))
     covered = _covered(result)
     if not covered.any():
-        nothing = Note(Reason.OTHER, "covers no test nucleus")
+        nothing = Note(Reason.COVERAGE, "covers no test nucleus")
         return replace(row, status=Status.SKIPPED, notes=(nothing,))
     if _may_rank(row) and (why := leaks.exclusion(candidate.model, row.seen_test, trial, result)):
         # What it declared of its data no longer counts for anything.

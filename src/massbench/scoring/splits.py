@@ -109,8 +109,10 @@ def time_split(spec: str | tuple[DataSpec, DataSpec]) -> Trial:
 
 
 def _ends(spec: str | tuple[DataSpec, DataSpec]) -> tuple[DataSpec, DataSpec]:
+    if isinstance(spec, tuple | list) and len(spec) == 2:
+        return spec[0], spec[1]
     if not isinstance(spec, str):
-        return spec
+        raise InputError("a split is text such as '2016:2020', or a pair such as (2020, frame)")
     parts = split_at_colons(spec)
     if len(parts) != 2 or not all(parts):
         years = "".join(character if character.isdigit() else " " for character in spec).split()
