@@ -19,7 +19,7 @@ from massbench.predictions.predictor import MassPredictor
 NEAR = 5
 """A neighbour is at most so many protons and so many neutrons from a new mass."""
 
-_CONTEXT = 6  # how far a chain is followed beyond its changed values
+_CONTEXT = 4  # how far a chain is followed beyond its changed values
 
 
 def changed_masses(before: Masses, after: Masses) -> Masses:

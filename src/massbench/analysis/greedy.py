@@ -45,7 +45,7 @@ class Choice:
 def choose(
     surface: MassSurface, targets: LinearForm, z: Ints, n: Ints, noise: Floats, count: int
 ) -> Choice:
-    """Choose up to `count` candidates, each time the one that removes most of the targets' variance.
+    """Choose up to `count` candidates, each the one that removes most of the targets' variance.
 
     The covariance of the targets with the candidates, M, is computed once. With u split into
     its parts for targets and candidates, the sum of squares down each column of M − uₜ u꜀ᵀ

@@ -125,7 +125,7 @@ def _write(assessment: Assessment, files: Mapping[str, Output], unit: Unit, suff
         contents[f"{part}.csv"] = f"{to_csv(getattr(assessment, part))}\n"
         contents[f"{part}.{suffix}"] = figure_bytes(plot_assessment(assessment, part), suffix)
         size = r"width=\linewidth,height=0.9\textheight,keepaspectratio"
-        picture = [rf"\begin{{center}}\includegraphics[{size}]{{{part}.{suffix}}}\end{{center}}"]
+        picture = [rf"\begin{{figure}}\includegraphics[{size}]{{{part}.{suffix}}}\end{{figure}}"]
         document += [rf"\input{{{part}.tex}}", *picture * (suffix != "svg"), r"\clearpage"]
     contents[_DOCUMENT] = "\n".join([*document, r"\end{document}", ""])
     for name, content in contents.items():

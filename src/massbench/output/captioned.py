@@ -10,7 +10,8 @@ import pandas as pd
 
 from massbench.output.text import Latex, escape, grid, number, prose, records, to_json
 
-_LATEX_WIDTH, _LATEX_ROWS = 92, 40  # what a page holds, in characters and in rows
+_LATEX_WIDTH, _LATEX_ROWS = 100, 36  # what a page holds, in characters and in rows
+_NUCLIDE = re.compile(r"(?<= )(\d{1,3})(?=[A-Z][a-z]{0,2}(?:[ ,;]|\. |\.$))")
 _NUMBER = re.compile(r"([+-]?[\d.]+(?:\(\d+\))?)([#*?%]?)")
 
 
@@ -98,10 +99,12 @@ def _typeset(cell: str) -> str:
 
 
 def _floats(caption: str, parts: Sequence[Sequence[Column]]) -> Iterator[str]:
-    text = escape(caption, "latex")
+    text = _NUCLIDE.sub(r"$^{\1}$", escape(caption, "latex"))
+    text = re.sub(r"(?<=[ (])sigma(?=[ :)])", r"$\\sigma$", text)
+    style = r"\medskip\centering\small\renewcommand{\arraystretch}{1.2}"
     for part in parts:
         for top in range(0, len(part[0].cells), _LATEX_ROWS):
             table = _grid(part, slice(top, top + _LATEX_ROWS), "latex")
-            lines = [r"\begin{table}[htbp]", rf"\caption{{{text}}}", r"\centering\small", table]
+            lines = [r"\begin{table}[htbp]", rf"\caption{{{text}}}", style, table]
             yield "\n".join([*lines, r"\end{table}"])
             text = "Continued."

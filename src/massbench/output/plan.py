@@ -9,6 +9,7 @@ from massbench.output.record import run_of
 from massbench.output.text import check_format, number, records, to_csv
 
 _FEW = 6  # so many quantities of a target are listed one by one
+_LITTLE = 0.0005  # a share that is shown as 0.0%
 
 
 def format_plan(plan: Plan, format: str = "table", *, width: int = 100) -> str:
@@ -65,7 +66,12 @@ def _notes(plan: Plan) -> Iterator[str]:
             for row in records(plan.targets)
         )
         yield f"One by one: {'; '.join(each)}."
-    if len(plan.measurements) < min(run["count"], len(plan.candidates)):
+    if (idle := plan.measurements["share"] < _LITTLE).any():
+        yield (
+            f"From {plan.measurements['nuclide'][idle].iloc[0]} on they add next to nothing. For "
+            "other ways to the target, limit the candidates."
+        )
+    elif len(plan.measurements) < min(run["count"], len(plan.candidates)):
         yield "No further candidate would add anything."
     yield (
         f"Chosen among {counted(len(plan.candidates), 'candidate')}: {run['candidates']}. "

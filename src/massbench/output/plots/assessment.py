@@ -18,7 +18,7 @@ from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.close_up import close_up
 from massbench.output.plots.nuclide_chart import NuclideValues
 from massbench.output.plots.quantities import NUMBERS, Quantity, Scale
-from massbench.output.plots.style import COLOURS, GREY, GUIDE, TINY, marker_style
+from massbench.output.plots.style import COLOURS, GREY, GUIDE, TINY, line_style, marker_style
 from massbench.output.record import run_of
 from massbench.physics.nuclides import element_symbol
 
@@ -110,8 +110,9 @@ def _observables(assessment: Assessment, ax: Ax, only: str = "") -> Figure:
         numbers = sorted(set(changed.loc[changed["observable"] == name, fixed]))
         for index, value in enumerate(numbers):
             label = element_symbol(value) if fixed == "Z" else f"$N$ = {value}"
-            _chain(axes, rows[rows[fixed] == value], along, label, COLOURS[index % len(COLOURS)])
-        axes.margins(x=0.12, y=0.1)
+            _chain(axes, rows[rows[fixed] == value], along, label, index)
+        if numbers:
+            axes.legend(fontsize=TINY, frameon=False, handlelength=1.2, ncols=1 + len(numbers) // 6)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         canvas.label(axes, NUMBERS[along], f"${symbols[name]['latex']}$ (MeV)")
     marker: dict[str, Any] = {"color": "black", "linestyle": "none"}
@@ -126,19 +127,20 @@ def _observables(assessment: Assessment, ax: Ax, only: str = "") -> Figure:
     return canvas.finish([note if len(changed) else "No measured value changes."], legend)
 
 
-def _chain(axes: Axes, rows: pd.DataFrame, along: str, label: str, colour: str) -> None:
+def _chain(axes: Axes, rows: pd.DataFrame, along: str, label: str, index: int) -> None:
+    style = line_style(index) | {"linewidth": 0.8}
+    if index < len(COLOURS):
+        style["linestyle"] = "-"
     measured = rows[~rows["after_estimated"]]
     new = measured[measured["changed"]]
     # A value that is missing leaves a gap in the line.
     steps = range(measured[along].min(), measured[along].max() + 1)
     line = measured.set_index(along)["after"].reindex(steps)
-    axes.plot(line.index, line, color=colour, linewidth=0.8, marker="o", markersize=2.5)
+    axes.plot(line.index, line, label=label, marker="o", markersize=2.5, **style)
     old = _POINT | {"marker": "o", "markersize": 4.5, "mfc": "white", "color": GREY}
     axes.errorbar(new[along], new["before"], new["before_sigma"].fillna(0), **old)
-    now = _POINT | {"marker": "D", "markersize": 3.5, "color": colour, "zorder": 3}
+    now = _POINT | {"marker": "D", "markersize": 3.5, "color": style["color"], "zorder": 3}
     axes.errorbar(new[along], new["after"], new["after_sigma"].fillna(0), **now)
-    end = (steps[-1], line.iloc[-1])
-    axes.annotate(label, end, (5, -2), textcoords="offset points", fontsize=TINY, color=colour)
 
 
 def _neighbours(assessment: Assessment, ax: Ax) -> Figure:
@@ -152,6 +154,7 @@ def _neighbours(assessment: Assessment, ax: Ax) -> Figure:
     for axes, (quantity, values) in zip(canvas.axes, panels.items(), strict=True):
         shown = NuclideValues("", z, n, values.to_numpy(float))
         legend = close_up(axes, shown, quantity, assessment.data, np.hstack([(z, n), new]))
+        canvas.label(axes, NUMBERS["N"], NUMBERS["Z"])
         style: dict[str, Any] = {
             "linestyle": "none",
             "color": "black",

@@ -25,7 +25,7 @@ def close_up(
         # The extremes are what matters here, so none is clipped.
         top = float(np.abs(known).max()) or 1.0
         low = -top if quantity.scale is Scale.SIGNED else min(float(known.min()), 0.0)
-        chart.colour(quantity, (low, top))
+        chart.colour(quantity, (low, top), None if quantity.scale is Scale.SIGNED else "Blues")
     middle = (framed.max(axis=1) + framed.min(axis=1)) / 2
     height, width = np.maximum(np.ptp(framed, axis=1) / 2 + _MARGIN, _LEAST_SIDE / 2)
     height, width = max(height, width / 1.6), max(width, height)

@@ -11,7 +11,7 @@ from massbench.output.plan import plan_heading
 from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.close_up import close_up
 from massbench.output.plots.nuclide_chart import NuclideValues
-from massbench.output.plots.quantities import Quantity
+from massbench.output.plots.quantities import NUMBERS, Quantity
 from massbench.output.plots.style import COLOURS, GREY, TINY
 
 
@@ -42,6 +42,7 @@ def plot_plan(plan: Plan, *, ax: Ax = None) -> Figure:
     targets, marked = (frame[["Z", "N"]].to_numpy().T for frame in (plan.targets, chosen))
     quantity = Quantity("Variance removed by one mass (%)")
     legend = close_up(chart, values, quantity, plan.data, np.hstack([targets, marked]))
+    canvas.label(chart, NUMBERS["N"], NUMBERS["Z"])
     cell = min(220 / np.ptp(chart.get_ylim()), 16)  # about a nuclide's side, in points
     point: dict[str, Any] = {"linestyle": "none", "color": COLOURS[1]}
     (legend["target"],) = chart.plot(*targets[::-1], marker="o", ms=cell / 3 + 0.6, mew=0, **point)
