@@ -69,7 +69,7 @@ def assess_masses(
         )
     after = before.updated(newer)
     changed = changed_masses(before.masses, after.masses)
-    new = changed.updated(newer.masses.without_estimates())
+    new = before.implied(newer)
     _account_for_the_rest(newer, new, before)
 
     each = [blind_predictions(predictor, new) for predictor in predictors]
@@ -96,8 +96,8 @@ def _account_for_the_rest(newer: Dataset, new: Masses, before: Dataset) -> None:
     """Say which values of the file have no row, and refuse a file in which none has."""
     if not len(new):
         raise InputError(
-            f"{newer.label} gives no new mass: it holds only estimates, or differences that "
-            f"lead to no better mass than {before.label} has"
+            f"{newer.label} gives no mass: it holds only estimates, or differences that "
+            f"reach no measured mass of {before.label}"
         )
     if len(estimates := newer.masses.where(newer.masses.estimated)):
         names = some_names(estimates.z, estimates.n)

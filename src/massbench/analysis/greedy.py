@@ -56,7 +56,7 @@ def choose(
         cross = _TiledMatrix(file, len(before), len(z))
         squares = np.zeros(len(z))
         for rows, columns in cross.tiles():
-            part = LinearForm(*(a[:, rows] for a in (targets.z, targets.n, targets.coefficient)))
+            part = LinearForm(targets.z[:, rows], targets.n[:, rows], targets.coefficient[:, rows])
             tile = surface.form_covariance_matrix(part, BINDING_ENERGY.form(z[columns], n[columns]))
             squares[columns] += np.einsum("ij,ij->j", tile, tile)
             np.save(file, tile)
@@ -64,7 +64,7 @@ def choose(
             raise PluginError("the model's covariance is NaN for nuclides that it predicts")
 
         alone, variance = squares / (own + noise), own
-        chosen, gains = [], []
+        chosen, gains = list[int](), list[float]()
         on_targets, on_candidates = np.empty((0, len(before))), np.empty((0, len(z)))
         for _ in range(count):
             scores = squares / (variance + noise)
@@ -84,7 +84,7 @@ def choose(
                 np.vstack([on_candidates, u_c]),
             )
             chosen.append(j)
-            gains.append(np.mean(u_t**2))
+            gains.append(float(np.mean(u_t**2)))
     after = np.maximum(before - (on_targets**2).sum(axis=0), 0)
     alone /= len(before)
     return Choice(np.array(chosen, np.int64), np.array(gains), alone, own, before, after)

@@ -42,21 +42,14 @@ class Region:
     def parse(cls, text: str) -> "Region":
         """The region for conditions joined by commas: `Sn,N=84-90`, `N=Z`, `rpath,Z=40-60`."""
         parts = "".join(text.upper().replace("−", "-").split()).split(",")
-        bounds = []
-        for part in (part for part in parts if part not in _PATH):
-            if match := _RANGE.fullmatch(part):
-                low, high = sorted([int(match[2]), int(match[3])])
-                bounds.append((Constant(match[1]), low, high))
-                continue
-            try:
-                chain = Chain.parse(part)
-            except InputError:
-                raise InputError(
-                    f"{text!r} is neither a nuclide nor a region: "
-                    "write 140Sn, Sn, N=82, Z=48-52,N=84-90 or rpath"
-                ) from None
-            bounds.append((chain.constant, chain.value, chain.value))
-        return cls(text.strip(), tuple(bounds), len(bounds) < len(parts))
+        try:
+            bounds = tuple(_bound(part) for part in parts if part not in _PATH)
+        except InputError:
+            raise InputError(
+                f"{text!r} is neither a nuclide nor a region: "
+                "write 140Sn, Sn, N=82, Z=48-52,N=84-90 or rpath"
+            ) from None
+        return cls(text.strip(), bounds, len(bounds) < len(parts))
 
     def holds(self, z: Ints, n: Ints) -> Bools:
         """Whether each nuclide is within its bounds."""
@@ -77,6 +70,18 @@ class Region:
                 f"{predictor.name} has no nuclide between the drip lines in {self.text}"
             )
         return z, n
+
+
+def _bound(condition: str) -> tuple[Constant, int, int]:
+    if match := _RANGE.fullmatch(condition):
+        low, high = sorted([int(match[2]), int(match[3])])
+        return Constant(match[1]), low, high
+    first, dots, last = condition.partition("..")
+    ends = Chain.parse(first), Chain.parse(last if dots else first)
+    if ends[0].constant is not ends[1].constant:
+        raise InputError(f"the ends of {condition} are not of one kind")
+    low, high = sorted(end.value for end in ends)
+    return ends[0].constant, low, high
 
 
 def existing(predictor: MassPredictor, z: Ints, n: Ints) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from massbench.analysis.assessment import Assessment, assess_masses
 from massbench.api.citations import citations
@@ -14,12 +14,12 @@ from massbench.api.fit import (
     fit_record,
     note_newer_edition,
 )
-from massbench.data.datasets import DataSpec, load_dataset
+from massbench.data.datasets import DataSpec
 from massbench.discovery.choosing import find
-from massbench.errors import InputError
+from massbench.errors import InputError, require_within
 from massbench.files import Output, one_run, reserve_folder
 from massbench.output.assessment import Tables, Unit
-from massbench.output.plots.saving import FIGURE_FORMATS, figure_bytes
+from massbench.output.plots.saving import DPI, FIGURE_FORMATS, figure_bytes
 from massbench.output.record import with_run
 from massbench.output.text import to_csv
 from massbench.predictions.predictor import MassPredictor, Observables
@@ -40,6 +40,7 @@ def assess(
     out: str | Path | None = None,
     unit: str = "MeV",
     figure_format: str = "png",
+    dpi: int = DPI,
     force: bool = False,
     **options: Unpack[FitOptions],
 ) -> Assessment:
@@ -59,6 +60,8 @@ def assess(
         Of those LaTeX tables.
     figure_format : {"png", "pdf", "svg"}
         Of those figures.
+    dpi : int, default 300
+        Their dots an inch, for PNG.
     force : bool, default False
         Whether to overwrite files in `out`.
     **options
@@ -82,6 +85,7 @@ def assess(
     check_keywords(assess, options)
     chosen_unit = Unit.parse(unit)
     suffix = find("figure format", figure_format, {name: name for name in FIGURE_FORMATS})
+    require_within("dpi", dpi, 50, 1200)
     names = [f"{part}.{ending}" for part in _PARTS for ending in ("tex", "csv", suffix)]
     files = {} if out is None else reserve_folder(out, [*names, _DOCUMENT, _REFERENCES], force)
     predictors = fit_each(models, **options)
@@ -89,12 +93,12 @@ def assess(
     if len({predictor.data.checksum for predictor in predictors}) > 1:
         raise InputError("these models are trained on different data: fit them all to the same")
     wanted = {o.name: o for o in predictors[0].choose(observables or DEFAULT_OBSERVABLES)}
-    newer = load_dataset(file)
+    newer = data.read_newer(file)
 
     assessment = assess_masses(newer, predictors, list(wanted.values()))
     masses = assessment.masses
     note_newer_edition(predictors, options, (masses["Z"].to_numpy(), masses["N"].to_numpy()))
-    run = fit_record(predictors) | {
+    run: dict[str, Any] = fit_record(predictors) | {
         "data": data.label,
         "file": newer.label,
         "titles": {predictor.name: _title(predictor) for predictor in predictors},
@@ -103,7 +107,7 @@ def assess(
     run["checksums"] |= {newer.label: newer.checksum}
     with_run(masses, run)
     if files:
-        _write(assessment, files, chosen_unit, suffix)
+        _write(assessment, files, chosen_unit, suffix, dpi)
         log.info("wrote %d files to %s", len(files), out)
     return assessment
 
@@ -113,7 +117,9 @@ def _title(predictor: MassPredictor) -> str:
     return " + ".join(part.title or part.name for part in parts)
 
 
-def _write(assessment: Assessment, files: Mapping[str, Output], unit: Unit, suffix: str) -> None:
+def _write(
+    assessment: Assessment, files: Mapping[str, Output], unit: Unit, suffix: str, dpi: int
+) -> None:
     from massbench.output.plots.assessment import plot_assessment
 
     tables = Tables(assessment, "latex", unit)
@@ -123,7 +129,7 @@ def _write(assessment: Assessment, files: Mapping[str, Output], unit: Unit, suff
     for part in _PARTS:
         contents[f"{part}.tex"] = f"{getattr(tables, part)()}\n"
         contents[f"{part}.csv"] = f"{to_csv(getattr(assessment, part))}\n"
-        contents[f"{part}.{suffix}"] = figure_bytes(plot_assessment(assessment, part), suffix)
+        contents[f"{part}.{suffix}"] = figure_bytes(plot_assessment(assessment, part), suffix, dpi)
         size = r"width=\linewidth,height=0.9\textheight,keepaspectratio"
         picture = [rf"\begin{{figure}}\includegraphics[{size}]{{{part}.{suffix}}}\end{{figure}}"]
         document += [rf"\input{{{part}.tex}}", *picture * (suffix != "svg"), r"\clearpage"]

@@ -7,7 +7,9 @@ import typer
 
 import massbench
 from massbench.cli import shared
+from massbench.cli.plot_boards import Dpi
 from massbench.cli.predict import Seed
+from massbench.output.plots.saving import DPI, reserve_figure
 
 
 def assess(
@@ -24,6 +26,7 @@ def assess(
     ] = None,
     unit: Annotated[str, typer.Option(help="MeV or keV. CSV and JSON are always in MeV.")] = "MeV",
     figure_format: Annotated[str, typer.Option(help="png, pdf or svg.")] = "png",
+    dpi: Dpi = DPI,
     learner: shared.OneLearner = "none",
     data: shared.Data = None,
     table: shared.Tables = None,
@@ -41,6 +44,7 @@ def assess(
         out=out,
         unit=unit,
         figure_format=figure_format,
+        dpi=dpi,
         force=force,
         **shared.source_options(learner, data, table, plugin, seed, no_cache),
     )
@@ -87,6 +91,7 @@ def plan(
         Path | None,
         typer.Option("--plot", "--out", metavar="FILE", help="Draw it: .png, .pdf or .svg."),
     ] = None,
+    dpi: Dpi = DPI,
     model: shared.OneModel = None,
     learner: shared.OneLearner = "none",
     data: shared.Data = None,
@@ -98,9 +103,7 @@ def plan(
     format: shared.Format = "table",
 ) -> None:
     """Choose the masses to measure next, by the variance that they would remove from a target."""
-    from massbench.output.plots.saving import reserve_figure
-
-    save = reserve_figure(plot, force) if plot else None
+    save = reserve_figure(plot, force, dpi) if plot else None
     result = massbench.plan(
         target or None,
         model,

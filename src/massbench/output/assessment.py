@@ -174,7 +174,7 @@ class Tables:
         ]
 
     def _value(self, row: _Row, name: str) -> str:
-        mark = "#" * row.get(f"{name}_estimated", False)
+        mark = "#" if row.get(f"{name}_estimated") else ""
         return self._with_error(row[name], row[f"{name}_sigma"]) + mark
 
     def _with_error(self, value: float | None, sigma: float | None) -> str:

@@ -109,26 +109,29 @@ def _observables(assessment: Assessment, ax: Ax, only: str = "") -> Figure:
         fixed = "Z" if along == "N" else "N"
         numbers = sorted(set(changed.loc[changed["observable"] == name, fixed]))
         for index, value in enumerate(numbers):
-            label = element_symbol(value) if fixed == "Z" else f"$N$ = {value}"
+            label = element_symbol(value) if fixed == "Z" else f"N = {value}"
             _chain(axes, rows[rows[fixed] == value], along, label, index)
         if numbers:
             axes.legend(fontsize=TINY, frameon=False, handlelength=1.2, ncols=1 + len(numbers) // 6)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         canvas.label(axes, NUMBERS[along], f"${symbols[name]['latex']}$ (MeV)")
     marker: dict[str, Any] = {"color": "black", "linestyle": "none"}
-    legend = {
+    legend: dict[str, Any] = {
         "with the new masses": Line2D([], [], marker="D", markersize=4, **marker),
         "unchanged": Line2D([], [], marker="o", markersize=2.5, **marker),
         f"before, in {assessment.data.label}": Line2D(
             [], [], marker="o", markersize=4.5, color=GREY, mfc="white", linestyle="none"
         ),
     }
+    if ax is not None:  # there, this legend takes the place of the first panel's
+        handles, labels = canvas.axes[0].get_legend_handles_labels()
+        legend = dict(zip(labels, handles, strict=True)) | legend
     note = "Values before may rest on estimates; the others are measured. Bars: 1σ."
     return canvas.finish([note if len(changed) else "No measured value changes."], legend)
 
 
 def _chain(axes: Axes, rows: pd.DataFrame, along: str, label: str, index: int) -> None:
-    style = line_style(index) | {"linewidth": 0.8}
+    style: dict[str, Any] = line_style(index) | {"linewidth": 0.8}
     if index < len(COLOURS):
         style["linestyle"] = "-"
     measured = rows[~rows["after_estimated"]]
@@ -137,9 +140,14 @@ def _chain(axes: Axes, rows: pd.DataFrame, along: str, label: str, index: int) -
     steps = range(measured[along].min(), measured[along].max() + 1)
     line = measured.set_index(along)["after"].reindex(steps)
     axes.plot(line.index, line, label=label, marker="o", markersize=2.5, **style)
-    old = _POINT | {"marker": "o", "markersize": 4.5, "mfc": "white", "color": GREY}
+    old: dict[str, Any] = _POINT | {"marker": "o", "markersize": 4.5, "mfc": "white", "color": GREY}
     axes.errorbar(new[along], new["before"], new["before_sigma"].fillna(0), **old)
-    now = _POINT | {"marker": "D", "markersize": 3.5, "color": style["color"], "zorder": 3}
+    now: dict[str, Any] = _POINT | {
+        "marker": "D",
+        "markersize": 3.5,
+        "color": style["color"],
+        "zorder": 3,
+    }
     axes.errorbar(new[along], new["after"], new["after_sigma"].fillna(0), **now)
 
 
