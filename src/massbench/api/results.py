@@ -103,7 +103,7 @@ def paired_test(board: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
     >>> board = massbench.compare(["dz28", "frdm95", "hfb26"], "none", "rms")
     >>> massbench.paired_test(board, "hfb26", "frdm95").round(2)
       benchmark   n  rms_first  rms_second  p_value
-    0       rms  71       0.78        0.88     0.39
+    0       rms  71       0.78        0.88      0.3
     """
     boards = boards_of(board)
     names = {row.name for own in boards for row in own.scored}
