@@ -139,14 +139,6 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def require_free(path: Path, force: bool) -> None:
-    """Refuse an output path that is taken, unless the user asked to overwrite it."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder: name a file")
-    if path.exists() and not force:
-        raise InputError(f"{path} exists: choose another name, or add --force to overwrite it")
-
-
 def _is_stream(path: Path) -> bool:
     try:
         mode = path.stat().st_mode

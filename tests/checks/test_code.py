@@ -6,6 +6,7 @@ import pytest
 
 import massbench
 from massbench import Learner, Model
+from massbench.discovery.registry import discover
 
 
 def drop(z, n):
@@ -67,8 +68,6 @@ def failures(target, **options):
     "target",
     [
         "bw2",
-        "blend:members=bw2+dz28",
-        "gp",
         "none",
         "XGBoost:max_depth=2",
         model(sound),
@@ -77,6 +76,19 @@ def failures(target, **options):
 )
 def test_sound_code_passes(target):
     assert failures(target) == {}
+
+
+@pytest.mark.slow
+def test_every_built_in_that_is_fitted_passes():
+    registry = discover()
+    quick = {"blend": "blend:members=bw2+dz28", "mlp": "mlp:networks=2,iterations=30"}
+    fitted = [name for name, model in registry.models.items() if model.refits or model.combines]
+    names = [quick.get(name, name) for name in (*fitted, *registry.learners)]
+    assert {name: failed for name in names if (failed := failures(name))} == {}
+
+
+def matrix(z1, n1, z2, n2):
+    return np.zeros((len(z1), len(z2)))
 
 
 FAULTS = [
@@ -96,6 +108,7 @@ FAULTS = [
     (model(sound, sigma=lambda z, n: z * np.nan), "uncertainty", "must have a sigma"),
     (model(sound, sigma=ones, covariance=lambda *a: 2 * ones(*a)), "uncertainty", "sigma squared"),
     (model(sound, sigma=ones, sample=lambda z, n, k, _: [sound(z, n)] * k), "uncertainty", "zero"),
+    (model(sound, sigma=ones, covariance=ones, covariance_matrix=matrix), "uncertainty", "pair"),
     (locked(threading.Lock()), "workers", "pickled"),
     (model(lambda z, n: -sound(z, n)), "units", "positive and in MeV"),
 ]

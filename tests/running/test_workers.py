@@ -30,7 +30,7 @@ def own(tmp_path):
 
 
 def test_results_do_not_depend_on_the_workers(own):
-    learners = ["none", "xgboost", "gp"]
+    learners = ["none", "xgboost", "krr"]
     here, there = (massbench.compare("line", learners, "rms", jobs=j, **own) for j in (1, 2))
     assert set(here.status) == {"ok"}
     pd.testing.assert_frame_equal(here, there, check_exact=True)
@@ -51,6 +51,13 @@ def test_a_model_that_cannot_be_sent_runs_here():
 
     board = massbench.compare([massbench.Model("locked", fit), "bw2"], "none", "rms", jobs=2)
     assert board.status.tolist() == ["ok", "ok"]
+
+
+def test_a_model_that_a_worker_cannot_rebuild_runs_here(tmp_path):
+    cached = "import functools\n@functools.cache\ndef unit():\n    return 1.0\n"
+    (tmp_path / "mine.py").write_text(cached + PLUGIN.replace("slope * ", "slope * unit() * "))
+    board = massbench.compare("line", "none", "rms", plugins=tmp_path / "mine.py")
+    assert board.status.tolist() == ["ok"]
 
 
 def test_two_runs_at_once_share_a_cache(fresh_cache):
@@ -80,6 +87,7 @@ def kill_the_run():
     assert massbench.cache_info().results[0] == 1
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_runs_users_tables_and_plugins(own):
     import dask
     from distributed import LocalCluster

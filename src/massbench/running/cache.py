@@ -23,6 +23,9 @@ Arrays: TypeAlias = dict[str, NDArray[Any]]
 SIZE_LIMIT = 500_000_000  # bytes
 _ALIGNMENT = 16  # bytes
 
+_used: dict[Path, int] = {}
+"""The bytes in each folder of results, as far as this process knows."""
+
 
 def results_folder() -> Path:
     """Where the results are, apart from the downloads."""
@@ -78,6 +81,7 @@ def store(key: str, arrays: Arrays) -> None:
     with suppress(OSError):
         content = _checksum(key, heading, memoryview(data)) + heading + data
         write_atomically(results_folder() / f"{key}.result", content)
+        _make_room(len(content))
 
 
 def entries() -> list[tuple[float, int, Path]]:
@@ -99,6 +103,19 @@ def prune(limit: int | None = None) -> None:
         if room < 0:
             with suppress(OSError):
                 path.unlink()
+
+
+def _make_room(added: int) -> None:
+    """Keep within the limit, without listing the folder for every result."""
+    folder = results_folder()
+    _used[folder] = _used[folder] + added if folder in _used else _size()
+    if _used[folder] > SIZE_LIMIT:
+        prune(SIZE_LIMIT * 9 // 10)
+        _used[folder] = _size()
+
+
+def _size() -> int:
+    return sum(size for _, size, _ in entries())
 
 
 def _checksum(key: str, heading: bytes, data: memoryview) -> bytes:

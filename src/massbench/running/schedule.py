@@ -42,8 +42,6 @@ def run_jobs(
                 if use_cache and (key := jobs[number].key) and not isinstance(result, Failure):
                     cache.store(key, result)
                 advance(1)
-        if use_cache:
-            cache.prune()
     return [results[number] for number in range(len(jobs))]
 
 

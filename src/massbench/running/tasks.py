@@ -5,6 +5,7 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import Any, TypeAlias, TypeVar
@@ -67,6 +68,11 @@ def packed(tasks: Tasks[T], unfit: dict[int, Callable[[], T]]) -> Iterator[tuple
             yield number, payload
 
 
+class NotUnpacked(Failure):
+    """The other process could not rebuild the task, as with a cached function of a plugin file."""
+
+
 def run_packed(payload: bytes) -> Any:
     """In the other process: the result of such a task, or why it has none."""
-    return attempt(lambda: pickle.loads(payload)())
+    task = attempt(partial(pickle.loads, payload))
+    return NotUnpacked(task.cause) if isinstance(task, Failure) else attempt(task)

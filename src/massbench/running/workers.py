@@ -20,11 +20,12 @@ from typing import Any, TypeVar
 
 from massbench.running.failure import Failure
 from massbench.running.supervision import ending
-from massbench.running.tasks import Arrivals, Tasks, packed, run_here, run_packed
+from massbench.running.tasks import Arrivals, NotUnpacked, Tasks, packed, run_here, run_packed
 
 T = TypeVar("T")
 
 IDLE_SECONDS = 300
+_MOST_GROWTH = 10**9  # bytes
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
@@ -79,7 +80,10 @@ def run_in_workers(tasks: Tasks[T], count: int | None = None) -> Arrivals[T]:
                 result = Failure(_cause(death))
                 worker.stop()
             start(1)
-            yield number, result
+            if isinstance(result, NotUnpacked):
+                unfit[number] = tasks[number]
+            else:
+                yield number, result
     finally:
         for _, worker in busy.values():
             worker.stop()
@@ -109,11 +113,15 @@ def _cause(death: BrokenExecutor) -> str:
 
 
 def _prepare(parent: int) -> None:
+    from joblib.externals.loky import process_executor
+
     def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
+    # loky replaces a worker that grows by 300 MB, with a warning. Imports and one fit can do that.
+    process_executor._MAX_MEMORY_LEAK_SIZE = _MOST_GROWTH
     os.dup2(2, 1)  # nothing that a worker prints is a result
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, lambda *_: None)  # on Ctrl-C the parent stops it
