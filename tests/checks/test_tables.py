@@ -56,7 +56,7 @@ def test_a_shifted_chain_is_a_break(hfb, where, region):
 def test_a_wrong_unit(hfb):
     failed = having(massbench.check(hfb.rename(columns={"M": "M (keV)"})), "failed")
     assert set(failed) == {"reading", "units"}
-    assert "unit=MeV" in failed["reading"]
+    assert "unit='MeV'" in failed["reading"]
 
 
 def test_a_stray_value_and_a_hole_are_named(hfb):

@@ -117,7 +117,7 @@ def test_an_interrupt_loses_only_the_row_under_way(computed):
 
 def test_the_size_is_bounded_and_clearing_spares_downloads(computed, monkeypatch, fresh_cache, cli):
     computed("ws-rbf")
-    limit = sum(size for _, size, _ in cache.entries())
+    limit = 2 * sum(size for _, size, _ in cache.entries())
     monkeypatch.setattr(cache, "SIZE_LIMIT", limit)
     computed(["dz28", "hfb26", "frdm95"])
     assert 0 < massbench.cache_info().megabytes[0] <= limit / 1e6

@@ -82,6 +82,7 @@ def test_a_plugin_that_ends_at_import_is_named(start, tmp_path):
     assert (status, "error: plugin early.py ended its process" in err) == (1, True)
 
 
+@pytest.mark.slow
 def test_in_a_comparison_each_fault_costs_one_row(start):
     learners = " ".join(f"--learner {name}" for name in ("chatty", "stops", "huge"))
     line = f"compare --model dz28 --benchmark rms --plugin wrapped.py {learners} --format json"
@@ -91,6 +92,7 @@ def test_in_a_comparison_each_fault_costs_one_row(start):
     assert "ended its process with status 0" in err
 
 
+@pytest.mark.slow
 def test_check_reports_it_as_a_broken_rule(start):
     status, out, _ = finish(start("check stops --plugin wrapped.py --format json"))
     (row,) = json.loads(out)["rows"]

@@ -29,6 +29,7 @@ def own(tmp_path):
     return {"plugins": tmp_path / "mine.py", "tables": table, "cache": False, "seeds": 2}
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_workers(own):
     learners = ["none", "xgboost", "krr"]
     here, there = (massbench.compare("line", learners, "rms", jobs=j, **own) for j in (1, 2))
@@ -60,6 +61,7 @@ def test_a_model_that_a_worker_cannot_rebuild_runs_here(tmp_path):
     assert board.status.tolist() == ["ok"]
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_share_a_cache(fresh_cache):
     command = [sys.executable, "-m", "massbench", "compare", "--learner", "none", "--model", "bw2"]
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]

@@ -18,6 +18,7 @@ def new(kind: str, name: str, parent: str | Path = ".") -> Path:
     Parameters
     ----------
     kind : {"model", "learner"}
+        What it provides.
     name : str
         Its name, and that of the new folder.
     parent : str or Path, default "."

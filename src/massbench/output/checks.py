@@ -16,6 +16,7 @@ def format_checks(findings: pd.DataFrame, format: str = "table", *, width: int =
     findings : DataFrame
         What `check` gives.
     format : {"table", "markdown", "latex", "csv", "json"}
+        The first lists the rules under each subject; the others are plain tables.
     width : int
         The columns to fill.
 
