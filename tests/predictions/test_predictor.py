@@ -40,6 +40,13 @@ def test_the_covariance_between_observables_is_that_of_their_terms(smooth):
     )
 
 
+def test_a_chain_and_a_matrix_that_is_too_large(smooth):
+    fitted = massbench.fit(smooth)
+    assert list(fitted.covariance(chain="N=50")) == fitted.predict(chain="N=50").nuclide.tolist()
+    with pytest.raises(InputError, match="5000 rows at most"):
+        fitted.covariance(observables=["binding_energy", "sn", "s2n"])
+
+
 def test_a_missing_partner_spoils_only_its_own_row(smooth):
     matrix = massbench.fit(smooth).covariance(["130Cd", "132Sn"], "qbeta")
     assert np.isfinite(matrix).to_numpy().tolist() == [[True, False], [False, False]]

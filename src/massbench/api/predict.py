@@ -17,11 +17,10 @@ from massbench.api.fit import (
     note_newer_edition,
 )
 from massbench.data.reading import read_nuclides
-from massbench.errors import InputError
 from massbench.output.record import with_run
 from massbench.predictions.frames import require_sample_count
 from massbench.predictions.predictor import Observables
-from massbench.predictions.selection import Chain, Nuclides, as_nuclides
+from massbench.predictions.selection import Chain, Nuclides, as_nuclides, listed_or_chain
 from massbench.progress import log
 
 _ALWAYS_GIVEN = ("mass_excess", "binding_energy")
@@ -72,7 +71,7 @@ def predict(
     0   132Sn  12.557  6.527      0.005
     """
     check_keywords(predict, options)
-    asked = _asked(nuclides, chain, file)
+    asked = listed_or_chain(_listed(nuclides, file), chain)
     predictors = fit_each([*as_list(models), *as_list(model)], **options)
     predictors = [predictor.best() for predictor in predictors] if best else predictors
     wanted = predictors[0].choose([o for o in as_list(observables) if o not in _ALWAYS_GIVEN])
@@ -145,21 +144,15 @@ def sample(
     """
     check_keywords(sample, options)
     require_sample_count(count)
-    asked = _asked(nuclides, chain, file)
+    listed = _listed(nuclides, file)
     predictor = fit_one([*as_list(model), *as_list(models)], **options)
-    draws = (predictor.best() if best else predictor).sample(count, asked)
+    draws = (predictor.best() if best else predictor).sample(count, listed, chain=chain)
     note_newer_edition([predictor], options, (draws["Z"].to_numpy(), draws["N"].to_numpy()))
     return with_run(draws, fit_record([predictor]))
 
 
-def _asked(
-    nuclides: Nuclides | None, chain: str | None, file: str | Path | None
-) -> pd.DataFrame | Chain | None:
-    """The listed nuclides, or the chain, or None for the whole chart."""
-    if nuclides is None and file is None:
-        return None if chain is None else Chain.parse(chain)
-    if chain is not None:
-        raise InputError("give a chain or nuclides, not both")
-    lists = [as_nuclides([] if nuclides is None else nuclides)]
+def _listed(nuclides: Nuclides | None, file: str | Path | None) -> pd.DataFrame | None:
+    """The nuclides given by name, and then those of the file."""
+    lists = [] if nuclides is None else [as_nuclides(nuclides)]
     lists += [] if file is None else [read_nuclides(Path(file))]
-    return pd.DataFrame(np.hstack(lists).T, columns=["Z", "N"])
+    return pd.DataFrame(np.hstack(lists).T, columns=["Z", "N"]) if lists else None

@@ -43,7 +43,8 @@ def format_predictions(frame: pd.DataFrame, format: str = "table", *, width: int
     rows = records(frame[frame["binding_energy"].notna()])
     if not rows:
         return ""
-    (labels, asked), best = _observables(frame, format), bool(run.get("best"))
+    labels, asked = _observables(frame, format)
+    best = run.get("best", any(row.get("source") == "measured" for row in rows))
     nuclides = list(dict.fromkeys(row["nuclide"] for row in rows))
     if len(nuclides) <= MOST_CARDS:
         groups = ([row for row in rows if row["nuclide"] == name] for name in nuclides)

@@ -23,6 +23,7 @@ from massbench.predictions.surface import BINDING_ENERGY, MassSurface
 from massbench.predictions.trained import TrainedModel
 
 MOST_SAMPLES = 3000  # so that the process stays under 1.5 GB
+MOST_COVARIANCE_ROWS = 5000  # likewise
 
 
 class Origin(StrEnum):
@@ -73,6 +74,11 @@ def covariance_frame(
     surface: MassSurface, z: Ints, n: Ints, observables: Sequence[Observable]
 ) -> pd.DataFrame:
     """The covariance matrix of each observable at each nuclide."""
+    if (rows := len(z) * len(observables)) > MOST_COVARIANCE_ROWS:
+        raise InputError(
+            f"a covariance matrix has {MOST_COVARIANCE_ROWS} rows at most, not {rows}: "
+            "name fewer nuclides, or use samples"
+        )
     form = side_by_side([observable.form(z, n) for observable in observables])
     labels = pd.MultiIndex.from_product(
         [[observable.name for observable in observables], nuclide_columns(z, n)["nuclide"]],

@@ -56,7 +56,6 @@ class Memory:
     def _store(self, inputs: tuple[object, ...], arrays: Arrays) -> None:
         if self.key and sum(array.size for array in arrays.values()) <= LARGEST:
             cache.store(self._entry(inputs), arrays)
-            cache.prune()
 
     def _entry(self, inputs: tuple[object, ...]) -> str:
         return hashlib.sha256(repr((self.key, inputs)).encode()).hexdigest()

@@ -14,7 +14,7 @@ from massbench.errors import InputError
 from massbench.physics.arrays import Ints
 from massbench.physics.observables import Observable
 from massbench.predictions import frames
-from massbench.predictions.selection import Chain, Nuclides
+from massbench.predictions.selection import Chain, Nuclides, listed_or_chain
 from massbench.predictions.surface import (
     BINDING_ENERGY,
 )
@@ -56,7 +56,11 @@ class MassPredictor(TrainedModel):
         return f"<MassPredictor {self.name} on {self.measurements.label}{best}>"
 
     def predict(
-        self, nuclides: Nuclides | None = None, observables: Observables = ()
+        self,
+        nuclides: Nuclides | None = None,
+        observables: Observables = (),
+        *,
+        chain: str | None = None,
     ) -> pd.DataFrame:
         """Masses and observables with their errors, in the columns of `massbench.predict`.
 
@@ -66,23 +70,35 @@ class MassPredictor(TrainedModel):
             By default, the whole chart.
         observables : str, Observable or a list of those, optional
             Any beyond the separation energies and Q values.
+        chain : str, optional
+            In place of nuclides, such as ``"Sn"`` or ``"N=82"``.
 
         Returns
         -------
         DataFrame
             A row for each nuclide.
         """
-        return self.tabulate(*self.select(nuclides), self.choose(observables))
+        return self.tabulate(
+            *self.select(listed_or_chain(nuclides, chain)), self.choose(observables)
+        )
 
-    def covariance(self, nuclides: Nuclides, observables: Observables = ()) -> pd.DataFrame:
+    def covariance(
+        self,
+        nuclides: Nuclides | None = None,
+        observables: Observables = (),
+        *,
+        chain: str | None = None,
+    ) -> pd.DataFrame:
         """The covariance matrix of masses, or of observables, in MeV².
 
         Parameters
         ----------
-        nuclides : str, (Z, N), a list of those, or DataFrame
-            Those that it is for.
+        nuclides : str, (Z, N), a list of those, or DataFrame, optional
+            The matrix may have up to 5000 rows.
         observables : str, Observable or a list of those, optional
             By default, the masses themselves, which go by the name ``"binding_energy"``.
+        chain : str, optional
+            In place of nuclides, such as ``"Sn"`` or ``"N=82"``.
 
         Returns
         -------
@@ -91,11 +107,13 @@ class MassPredictor(TrainedModel):
             and nuclide.
         """
         self.require_covariance()
-        z, n = self._held(nuclides)
+        z, n = self._held(listed_or_chain(nuclides, chain))
         chosen = self.choose(observables) or [BINDING_ENERGY]
         return frames.covariance_frame(self.surface, z, n, chosen)
 
-    def sample(self, count: int = 100, nuclides: Nuclides | Chain | None = None) -> pd.DataFrame:
+    def sample(
+        self, count: int = 100, nuclides: Nuclides | None = None, *, chain: str | None = None
+    ) -> pd.DataFrame:
         """Joint draws of mass excesses, in the columns of `massbench.sample`.
 
         Parameters
@@ -104,6 +122,8 @@ class MassPredictor(TrainedModel):
             How many draws, up to 3000.
         nuclides : str, (Z, N), a list of those, or DataFrame, optional
             By default, the whole chart.
+        chain : str, optional
+            In place of nuclides, such as ``"Sn"`` or ``"N=82"``.
 
         Returns
         -------
@@ -112,7 +132,8 @@ class MassPredictor(TrainedModel):
         """
         frames.require_sample_count(count)
         self.require_covariance()
-        return frames.sample_frame(self.own_surface, *self._held(nuclides), count, self.seed)
+        z, n = self._held(listed_or_chain(nuclides, chain))
+        return frames.sample_frame(self.own_surface, z, n, count, self.seed)
 
     def best(self) -> MassPredictor:
         """The same predictor, with the measured mass and its error wherever there is one."""

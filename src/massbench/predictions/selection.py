@@ -89,6 +89,15 @@ class Chain:
         return z[on_it], n[on_it]
 
 
+def listed_or_chain(
+    nuclides: Nuclides | None, chain: str | Chain | None
+) -> Nuclides | Chain | None:
+    """Whichever of the two is given, or None for the whole chart."""
+    if chain is not None and nuclides is not None:
+        raise InputError("give a chain or nuclides, not both")
+    return nuclides if chain is None else Chain.parse(chain)
+
+
 def as_nuclides(nuclides: Nuclides | Chain) -> tuple[Ints, Ints]:
     """Z and N of the nuclides, in the order given."""
     if isinstance(nuclides, Chain):
