@@ -178,9 +178,9 @@ def test_the_wrong_kind_of_object_gets_advice(call, advice):
 
 
 def test_a_mistyped_measurement_is_named(cli):
-    Path("new.csv").write_text("nuclide,mass excess (keV)\n132Sn,-75547\n133Sn,-70874\n")
-    warning = cli("predict 132Sn --model dz28 --data 2020+new.csv").err.splitlines()[-1]
-    assert warning.endswith("differ from AME2020: 132Sn (+1.000 MeV)")
+    Path("new.csv").write_text("nuclide,mass excess (keV),error\n132Sn,-75547,2\n133Sn,-70874,2\n")
+    warning = cli("predict 132Sn --model dz28 --data 2020+new.csv").err
+    assert "differ from AME2020: 132Sn (+1.000 MeV)" in warning
 
 
 def test_an_edition_plus_newer_values(files):

@@ -6,7 +6,7 @@ import pytest
 
 import massbench
 from massbench import Model, Settings
-from massbench_plugins import alpha, random_splits, regularity, rim
+from massbench_plugins.benchmarks import alpha, random_splits, regularity, rim
 
 
 @pytest.fixture(scope="module")

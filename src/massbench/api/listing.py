@@ -124,7 +124,7 @@ def measurements(data: DataSpec | None = None) -> pd.DataFrame:
     >>> len(massbench.measurements(1995))
     2931
     """
-    masses = load_dataset(data).masses
+    masses = load_dataset(data, training=False).masses
     columns = mass_columns(
         masses.z, masses.n, masses.binding_energy, masses.sigma_at(masses.z, masses.n)
     )

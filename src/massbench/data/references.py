@@ -54,6 +54,7 @@ class Citation:
             "pages": self.pages.replace("-", "--"),
             "year": self.year,
             "doi": self.doi,
+            "unchecked": ", ".join(self.unchecked),  # for the author: no style prints it
         }
         lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
         return f"@{'inproceedings' if self.booktitle else 'article'}{{{self.key},\n{lines}}}"

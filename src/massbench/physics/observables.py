@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from functools import partial
 from numbers import Integral, Real
 from typing import TypeAlias
 
@@ -14,6 +13,7 @@ from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.energies import HELIUM_EXCESS, HYDROGEN_EXCESS, NEUTRON_EXCESS
 from massbench.physics.forms import Covariance, Function, LinearForm, independent
 from massbench.physics.masses import Masses
+from massbench.progress import plugin_code
 
 Terms: TypeAlias = Mapping[tuple[int, int], float]
 Term: TypeAlias = tuple[ArrayLike, ArrayLike, ArrayLike]
@@ -70,11 +70,12 @@ class Observable:
     def form(self, z: ArrayLike, n: ArrayLike) -> LinearForm:
         """Its terms for each of these nuclides."""
         z, n = np.array(z, np.int64, ndmin=1), np.array(n, np.int64, ndmin=1)
-        terms = self.terms if callable(self.terms) else partial(_shifted, self.terms)
         try:
+            with plugin_code(f"observable {self.name}"):
+                terms = list(self.terms(z, n) if callable(self.terms) else _shift(self.terms, z, n))
             zs, ns, coefficients = (
                 np.array([np.broadcast_to(term, z.shape) for term in part])
-                for part in zip(*terms(z, n), strict=True)
+                for part in zip(*terms, strict=True)
             )
             zs, ns = (part.astype(np.int64, casting="safe") for part in (zs, ns))
             return LinearForm(zs, ns, coefficients.astype(np.float64), self.constant)
@@ -110,7 +111,7 @@ def _are_terms(terms: object) -> bool:
     )
 
 
-def _shifted(terms: Terms, z: Ints, n: Ints) -> list[Term]:
+def _shift(terms: Terms, z: Ints, n: Ints) -> list[Term]:
     return [(z + dz, n + dn, c) for (dz, dn), c in terms.items()]
 
 
