@@ -1,12 +1,15 @@
 """Outputs never cost the user an input, and go wherever a shell's would."""
 
+import inspect
 import os
+import re
 import stat
 import threading
 from pathlib import Path
 
 import pytest
 
+import massbench
 from massbench import InputError
 from massbench.files import note_input, one_run, reserve, reserve_folder
 
@@ -54,6 +57,15 @@ def test_no_command_overwrites_its_input(cli, line):
     done = cli(f"{line} --force")
     assert (done.status, "is an input of this run" in done.err) == (2, True)
     assert {name: Path(name).read_text() for name in inputs} == inputs
+
+
+def test_every_call_that_reads_and_writes_is_one_run():
+    calls = [getattr(massbench, name) for name in massbench.__all__]
+    writers = [
+        f for f in filter(inspect.isfunction, calls) if "force" in inspect.signature(f).parameters
+    ]
+    unguarded = [f.__name__ for f in writers if not re.match(r"@one_run", inspect.getsource(f))]
+    assert unguarded == ["save_figure"]  # which reads nothing
 
 
 def test_a_later_run_may_overwrite_what_an_earlier_one_read():

@@ -99,6 +99,7 @@ def test_check_reports_it_as_a_broken_rule(start):
     assert (status, row["check"], row["status"]) == (1, "process", "failed")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("send", "number", "expected"),
     [
@@ -113,6 +114,12 @@ def test_a_signal_ends_both_processes_without_blame(start, send, number, expecte
     send(process.pid, number)
     status, _, err = finish(process)  # the pipes close only when both have gone
     assert (status, "error" in err.lower() or "Traceback" in err) == (expected, False)
+
+
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_closed_standard_stream_is_no_crash(closed):
+    command = [sys.executable, "-m", "massbench", "--version"]
+    assert subprocess.run(command, preexec_fn=lambda: os.close(closed)).returncode == 0
 
 
 def test_dev_stdout_is_the_real_one_and_is_utf8_in_any_locale(start, tmp_path):

@@ -71,6 +71,7 @@ def test_two_runs_at_once_share_a_cache(fresh_cache):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.slow
 def test_a_kill_keeps_finished_rows_and_leaves_no_worker(fresh_cache, tmp_path):
     killer = """
 import time

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from massbench.errors import InputError
 from massbench.exporting.exporter import ExportedMass
@@ -39,7 +40,7 @@ class Assignment:
     model: Masses
 
     @cached_property
-    def origin(self) -> np.ndarray[tuple[int], np.dtype[np.str_]]:
+    def origin(self) -> NDArray[np.str_]:
         """Each place's `MassOrigin`."""
         return _ORIGINS[self._chosen]
 

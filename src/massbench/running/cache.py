@@ -95,9 +95,8 @@ def entries() -> list[tuple[float, int, Path]]:
     return sorted(found, reverse=True)
 
 
-def prune(limit: int | None = None) -> None:
-    """Delete the least recently used results until the rest fit in `limit` bytes."""
-    room = SIZE_LIMIT if limit is None else limit
+def prune(room: int) -> None:
+    """Delete the least recently used results until the rest fit in `room` bytes."""
     for _, size, path in entries():
         room -= max(size, 1)
         if room < 0:

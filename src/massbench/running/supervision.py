@@ -19,11 +19,16 @@ from massbench.progress import plugin_watchers
 
 _NOTE_SIZE = 1024
 _FINISHED = "\n"
+_BY_LINE = 1
 
 
 @contextmanager
 def supervised() -> Iterator[None]:
     """Run the rest of this program so, with `sys.stdout` as the only way to standard output."""
+    # A standard descriptor that the shell closed would be given to the next file that is opened.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(spare, True)
+    os.close(spare)
     note = mmap.mmap(-1, _NOTE_SIZE)  # shared with the parent: the name of the plugin at work
 
     def post(text: str) -> None:
@@ -32,17 +37,18 @@ def supervised() -> Iterator[None]:
     if hasattr(os, "fork"):
         _continue_as_child(note)
     plugin_watchers.append(post)
-    results = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
-    sys.stdout = results
+    sys.stdout = results = os.fdopen(os.dup(1), "w", -1, "utf-8", "backslashreplace")
+    sys.stderr = os.fdopen(2, "w", _BY_LINE, "utf-8", "backslashreplace", closefd=False)
     os.dup2(2, 1)
-    sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         yield
     finally:
         sys.stdout = sys.stderr  # for whatever prints as Python shuts down
-        with suppress(BrokenPipeError):
-            results.close()
         post(_FINISHED)
+        try:
+            results.close()
+        except OSError:  # a closed pipe or a full disk, which the command has met and reported
+            sys.exit(1)
 
 
 def ending(status: int) -> str:
