@@ -51,6 +51,8 @@ def test_the_errors_file(cli):
     assert lines.error.tolist() == pytest.approx(expected.tolist(), abs=1e-8)
     assert len(lines) == 71
     assert cli("compare --errors e.csv").status == 2
+    piped = cli("compare --model dz28 --learner none --benchmark rms --errors -")
+    assert piped.out == Path("e.csv").read_text()
 
 
 @pytest.mark.parametrize("group", GROUPINGS)

@@ -111,7 +111,7 @@ def run_comparison(choices: Choices) -> Compared:
         name: Scorer(
             trial,
             Workload.of(trial, observables),
-            _columns(trial, observables, metrics, problems),
+            board_columns(trial, observables, metrics, problems),
             groupings,
         )
         for name, trial in trials.items()
@@ -165,7 +165,7 @@ def _chosen(registered: Mapping[str, T], named: Sequence[T]) -> list[T]:
     return list(unique.values()) or [item for item in registered.values() if item.default]
 
 
-def _columns(
+def board_columns(
     trial: Trial, observables: Sequence[Observable], metrics: Sequence[Metric], problems: list[str]
 ) -> dict[str, Column]:
     """A board's figures. A score that would take another's name is left out, as a problem."""

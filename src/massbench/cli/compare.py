@@ -7,7 +7,7 @@ import typer
 
 import massbench
 from massbench.cli import shared
-from massbench.files import reserve
+from massbench.files import is_standard_output, reserve
 
 
 def compare(
@@ -60,6 +60,7 @@ def compare(
 ) -> None:
     """Print leaderboards of every model with every learner."""
     from massbench.output.record import problems_of
+    from massbench.output.text import csv_pieces
 
     errors_file = reserve(errors, force) if errors else None
     bibtex_file = reserve(bibtex, force) if bibtex else None
@@ -87,8 +88,11 @@ def compare(
         cache=not no_cache,
     )
     if errors_file:
-        errors_file.write(massbench.format_frame(massbench.nucleus_errors(board), "csv") + "\n")
+        errors_file.write(csv_pieces(massbench.nucleus_errors(board)))
     if bibtex_file:
         bibtex_file.write(massbench.citations(board))
-    text = massbench.format_leaderboard(board, format, full=full, width=shared.terminal_width())
+    # A file that is sent to standard output takes the place of the board.
+    taken = any(is_standard_output(path) for path in (errors, bibtex) if path)
+    width = shared.terminal_width()
+    text = "" if taken else massbench.format_leaderboard(board, format, full=full, width=width)
     shared.show(text, failed=bool(problems_of(board)))

@@ -90,9 +90,9 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
         }
         for by in frame["by"]
     ]
-    names = dict.fromkeys(name for row in cells for name in row)
-    dtypes = {name: "Int64" if name.startswith("n[") else "Float64" for name in names}
-    return flat.assign(**{n: pd.array([row.get(n) for row in cells], dtypes[n]) for n in names})
+    bands = pd.DataFrame(cells, flat.index)
+    bands = bands.astype({name: "Int64" for name in bands if str(name).startswith("n[")})
+    return flat.assign(**{str(name): bands[name].array for name in bands})
 
 
 def _capitalised(benchmark: str) -> str:
@@ -122,5 +122,6 @@ def _overview(
 
 def _key(columns: Collection[Column]) -> list[str]:
     explained = ((c.label, c.help) for c in columns if c.help and c.name not in _SELF_EVIDENT)
-    entries = ["=: cannot be told from the leader", *(e[:-1] for e in grouped(explained))]
+    meanings = (text.removesuffix(".") for text in grouped(explained))
+    entries = ["=: cannot be told from the leader", *meanings]
     return [f"Energies in MeV. {'; '.join(entries)}."] if columns else []

@@ -116,7 +116,9 @@ def grouped(said: Iterable[tuple[str, str]]) -> Iterator[str]:
     names: dict[str, dict[str, None]] = {}
     for name, note in said:
         names.setdefault(note, {})[name] = None
-    return (f"{', '.join(who)}: {note}." for note, who in names.items())
+    for note, who in names.items():
+        stop = "" if note.endswith((".", "?")) else "."
+        yield f"{', '.join(who)}: {note}{stop}"
 
 
 def missing_tables(run: Record) -> Iterator[str]:

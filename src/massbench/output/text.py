@@ -5,7 +5,7 @@ import io
 import json
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from massbench.output.record import run_of
 
 FORMATS = ("table", "markdown", "latex", "csv", "json")
 JSON_FORMAT = 1
+_LINES_AT_ONCE = 20_000
 
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -118,11 +119,21 @@ def to_json(frame: pd.DataFrame) -> str:
 
 def to_csv(frame: pd.DataFrame) -> str:
     """Figures to nine decimals (a meV), and empty cells for missing values."""
+    return "".join(csv_pieces(frame)).removesuffix("\n")
+
+
+def csv_pieces(frame: pd.DataFrame) -> Iterator[str]:
+    """The same in pieces of whole lines, so that a long file is never all in memory."""
+    yield _csv_lines([[_spreadsheet_text(str(name)) for name in frame]])
+    for start in range(0, len(frame), _LINES_AT_ONCE):
+        part = frame.iloc[start : start + _LINES_AT_ONCE]
+        yield _csv_lines(zip(*(_csv_cells(part[name]) for name in part), strict=True))
+
+
+def _csv_lines(rows: Iterable[Iterable[Any]]) -> str:
     buffer = io.StringIO()
-    columns = [_csv_cells(frame[name]) for name in frame]
-    header = [_spreadsheet_text(str(name)) for name in frame]
-    csv.writer(buffer, lineterminator="\n").writerows([header, *zip(*columns, strict=True)])
-    return buffer.getvalue().removesuffix("\n")
+    csv.writer(buffer, lineterminator="\n").writerows(rows)
+    return buffer.getvalue()
 
 
 def _csv_cells(column: "pd.Series[Any]") -> list[Any]:

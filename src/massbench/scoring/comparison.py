@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from massbench.models.interfaces import Learner, Model
 from massbench.running.cache import key_for
@@ -20,6 +20,13 @@ from massbench.scoring.scores import Scorer
 from massbench.scoring.workload import Evaluation
 
 K = TypeVar("K")
+
+
+class Entry(NamedTuple):
+    """A row and what its fits came to, or None if it was not run."""
+
+    candidate: Candidate
+    result: Evaluation | Failure | None
 
 
 @dataclass(frozen=True)
@@ -41,18 +48,32 @@ class Comparison:
         boards = {name: board for name, board in stored.items() if board}
         pending = {name: scorer for name, scorer in scorers.items() if name not in boards}
 
-        candidates = self._candidates(pending)
+        for name, entries in self.entries(pending).items():
+            candidates, results = zip(*entries, strict=True)
+            boards[name] = rank(pending[name], candidates, results, self.common)
+            storage.store(keys[name], *boards[name])
+        return {name: boards[name] for name in scorers}
+
+    def entries(
+        self,
+        scorers: Mapping[str, Scorer],
+        wanted: Callable[[str, Candidate], bool] = lambda trial, candidate: True,
+    ) -> dict[str, list[Entry]]:
+        """The rows that are `wanted` in each trial, run but not yet ranked."""
+        candidates = {
+            name: [candidate for candidate in own if wanted(name, candidate)]
+            for name, own in self._candidates(scorers).items()
+        }
         results = self._results(
             {
-                (name, i): candidate.method.job(pending[name].work, self.seeds)
+                (name, i): candidate.method.job(scorers[name].work, self.seeds)
                 for name, i, candidate in _in_running_order(candidates)
             }
         )
-        for name, scorer in pending.items():
-            own = [results.get((name, i)) for i in range(len(self.pairs))]
-            boards[name] = rank(scorer, candidates[name], own, self.common)
-            storage.store(keys[name], scorer, *boards[name])
-        return {name: boards[name] for name in scorers}
+        return {
+            name: [Entry(candidate, results.get((name, i))) for i, candidate in enumerate(own)]
+            for name, own in candidates.items()
+        }
 
     @cached_property
     def _editions(self) -> tuple[int, ...]:

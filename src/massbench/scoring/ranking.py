@@ -28,7 +28,7 @@ def rank(
     """Score and rank, best first. A result is None for a row that was not run."""
     trial = scorer.trial
     least = 0 if common else trial.min_coverage
-    rows = [_judged(*pair, trial, least) for pair in zip(candidates, results, strict=True)]
+    rows = [judged(*pair, trial, least) for pair in zip(candidates, results, strict=True)]
     evaluations = {
         i: result
         for i, result in enumerate(results)
@@ -36,13 +36,13 @@ def rank(
     }
     shared = np.ones(len(trial.cases), bool)
     for i, found in evaluations.items():
-        if common or _may_rank(rows[i]):
+        if common or may_rank(rows[i]):
             shared &= _covered(found)
 
     for i, found in evaluations.items():
         covered = _covered(found)
         comparable = shared.any() and covered[shared].all()
-        if not shared.any() and _may_rank(rows[i]):
+        if not shared.any() and may_rank(rows[i]):
             rows[i] = replace(rows[i], notes=(_NOTHING_SHARED, *rows[i].notes))
         rows[i] = scorer.score(rows[i], found, shared if comparable else covered)
     rows = sorted(_placed(rows, scorer.resampler, shared), key=best_first)
@@ -53,11 +53,12 @@ def _covered(found: Evaluation) -> Bools:
     return np.asarray(np.isfinite(found.error).all(axis=0))
 
 
-def _may_rank(row: Row) -> bool:
+def may_rank(row: Row) -> bool:
+    """Whether it has scores, and no note that bars it."""
     return row.status is Status.OK and not any(note.reason.bars_rank for note in row.notes)
 
 
-def _judged(
+def judged(
     candidate: Candidate, result: Evaluation | Failure | None, trial: Trial, least: float
 ) -> Row:
     """The row with its status, and with every reason why it may not be ranked."""
@@ -71,7 +72,7 @@ def _judged(
     if not covered.any():
         nothing = Note(Reason.COVERAGE, "covers no test nucleus")
         return replace(row, status=Status.SKIPPED, notes=(nothing,))
-    if _may_rank(row) and (why := leaks.exclusion(candidate.model, row.seen_test, trial, result)):
+    if may_rank(row) and (why := leaks.exclusion(candidate.model, row.seen_test, trial, result)):
         # What it declared of its data no longer counts for anything.
         declared = (Reason.UNKNOWN_EDITION, Reason.IN_SAMPLE, Reason.PARTLY_SEEN)
         row = replace(row, notes=(why, *(n for n in row.notes if n.reason not in declared)))
@@ -90,10 +91,10 @@ def _errors_on(row: Row, cases: Bools) -> Floats:
 
 def _placed(rows: Sequence[Row], resampler: stats.Resampler, shared: Bools) -> list[Row]:
     """The rows with their ranks, each tested against the best one of known edition."""
-    ranked = [row for row in rows if _may_rank(row)]
+    ranked = [row for row in rows if may_rank(row)]
     figures = sorted(row.rms for row in ranked)
     known = (row for row in ranked if row.seen_test is not None)
-    leader = min(known, key=lambda r: (r.rms, r.model, r.learner), default=None)
+    leader = min(known, key=lambda row: (row.rms, row.name), default=None)
 
     def place(row: Row) -> Row:
         p_value, tied = None, True if leader else None
@@ -108,7 +109,7 @@ def _placed(rows: Sequence[Row], resampler: stats.Resampler, shared: Bools) -> l
             tied_with_leader=tied,
         )
 
-    return [place(row) if _may_rank(row) else row for row in rows]
+    return [place(row) if may_rank(row) else row for row in rows]
 
 
 def _summary(rows: Sequence[Row], trial: Trial, shared: Bools) -> Summary:

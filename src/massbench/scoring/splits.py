@@ -116,6 +116,8 @@ def _ends(spec: str | tuple[DataSpec, DataSpec]) -> tuple[DataSpec, DataSpec]:
     parts = split_at_colons(spec)
     if len(parts) != 2 or not all(parts):
         years = "".join(character if character.isdigit() else " " for character in spec).split()
+        if spec.lower() == "cv":
+            raise InputError("cv is no split in time: use --benchmark cv")
         if split_file_options(spec)[0].is_file():
             nearest = f"2020:{spec}"
         else:

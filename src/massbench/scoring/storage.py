@@ -30,22 +30,24 @@ def identity(scorer: Scorer) -> str | None:
     )
 
 
-def store(key: str | None, scorer: Scorer, rows: list[Row], summary: Summary) -> None:
+def store(key: str | None, rows: list[Row], summary: Summary) -> None:
     """Keep a board, unless a row failed, which may not happen again."""
     errors = [row.errors for row in rows if row.errors]
     if not key or not errors or any(row.status is Status.FAILED for row in rows):
         return
     text = json.dumps({"rows": [row.record() for row in rows], "summary": summary.record()})
+    width = errors[0].error.shape[1]
     offered = [np.isfinite(e.sigma).any() for e in errors]
     sigma = [e.sigma for e, has in zip(errors, offered, strict=True) if has]
     arrays = {
         "text": np.frombuffer(text.encode(), np.uint8),
         "error": np.concatenate([e.error for e in errors]),
-        "sigma": np.concatenate([np.empty((0, len(scorer.trial.cases))), *sigma]),
+        "sigma": np.concatenate([np.empty((0, width)), *sigma]),
         "has_sigma": np.array(offered),
         "scored": np.array([e.scored for e in errors]),
     }
     cache.store(key, arrays)
+    cache.prune()
 
 
 def load(key: str | None, scorer: Scorer) -> tuple[list[Row], Summary] | None:
