@@ -47,7 +47,6 @@ def store(key: str | None, rows: list[Row], summary: Summary) -> None:
         "scored": np.array([e.scored for e in errors]),
     }
     cache.store(key, arrays)
-    cache.prune()
 
 
 def load(key: str | None, scorer: Scorer) -> tuple[list[Row], Summary] | None:
