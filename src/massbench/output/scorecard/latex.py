@@ -1,0 +1,171 @@
+"""A scorecard's tables for a paper, and a document that shows them with the rest."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from massbench.analysis.scorecard.card import Match, Outcome, Result, Role, Scorecard
+from massbench.output.board_tables import cell
+from massbench.output.captioned import Column, captioned
+from massbench.output.scorecard import sentences
+from massbench.output.scorecard.cells import own_columns, p_value
+from massbench.output.scorecard.sentences import guided_mark, marked_test, title_of
+from massbench.output.text import Latex, escape, number
+from massbench.scoring.board import Row
+from massbench.scoring.columns import STANDARD
+from massbench.scoring.metrics import Metric
+
+PARTS = ("methods", "verdict", "scorecard", "details")
+FIGURES = {
+    "scores": "The rms deviation of {} and of its rivals on each test.",
+    "distance": "The rms deviation of {} and of its rivals, by distance from the training data.",
+    "learning_curve": "The rms deviation of {} and of its rivals, by size of the training set.",
+    "errors": "The errors of {} on the nuclear chart.",
+}
+"""Each figure's caption."""
+
+_SIGNS = {Outcome.WINS: "+", Outcome.LOSES: "-", Outcome.TIES: "=", Outcome.UNPROVEN: "?"}
+_DETAILS = {
+    "rms_scored": "rms",
+    "rms_low": r"95\% interval",
+    "mean_error": "Mean",
+    **{name: STANDARD[name].latex for name in ("rms_sn", "rms_s2n", "rms_qalpha")},
+    "coverage_95": r"In 95\%",
+}
+_LONGEST_TITLE = 22
+# Latin and Greek letters, and the dashes and daggers of running text.
+_TYPESET = re.compile(r"[\xc0-\u017f\u0391-\u03c9\u2013\u2014\u2018-\u2020]")
+
+
+def portable(text: str) -> str:
+    """LaTeX in ASCII, which every engine takes. A character with no glyph shows as its code."""
+    from pylatexenc.latexencode import unicode_to_latex
+
+    def spelt(found: re.Match[str]) -> str:
+        known = _TYPESET.match(found[0]) and unicode_to_latex(found[0], unknown_char_warning=False)
+        return f"{{{known}}}" if known and known.isascii() else f"{{[U+{ord(found[0]):04X}]}}"
+
+    return re.sub(r"[^\x00-\x7f]", spelt, text)
+
+
+def parts(card: Scorecard, methods: str) -> dict[str, str]:
+    """The text of each of `PARTS`."""
+    said = [f"We now set {title_of(card)} beside its rivals.", *sentences.verdicts(card)]
+    verdict = portable(escape(" ".join([*said, *sentences.marks(card)]), "latex"))
+    details = [_details(card), *(_own_scores(card, result) for result in card.results)]
+    texts = (methods, verdict, summary(card), "\n\n".join(filter(None, details)))
+    return dict(zip(PARTS, texts, strict=True))
+
+
+def summary(card: Scorecard) -> str:
+    """A line for each test, with the rms of the model and of its three rivals."""
+    results = card.results
+    columns = [
+        Column("Test", [marked_test(result) for result in results], right=False),
+        Column("n", [str(result.own.n) for result in results], "$n$"),
+        Column(_heading(card), [number(r.own.rms) + guided_mark(r.own) for r in results]),
+    ]
+    for role, header in {Role.TABLE: "Best table", Role.METHOD: "Best method"}.items():
+        matches = [result.matches.get(role) for result in results]
+        names = [match.rival.title if match else "" for match in matches]
+        columns += [Column(header, names, right=False), Column("rms", list(map(_signed, matches)))]
+    columns.append(Column("Blend", [_signed(result.matches.get(Role.BLEND)) for result in results]))
+    caption = (
+        f"Rms deviations, in MeV, of {title_of(card)} and of its rivals, on the same n nuclei in "
+        "each line. The sign after a rival says whether the model wins (+), loses (\u2013) or "
+        "cannot be told apart (=)."
+    )
+    if any(m.outcome is Outcome.UNPROVEN for result in results for m in result.matches.values()):
+        caption += " With (?) it is ahead, but may have seen the test nuclei."
+    stand_ins = [
+        f"{result.test.title}: deviations from {truth.title or truth.name}, not from experiment."
+        for result in results
+        if (truth := result.trial.truth)
+    ]
+    return _table(caption, columns, [*stand_ins, *sentences.marks(card)])
+
+
+def _heading(card: Scorecard) -> str:
+    return title_of(card) if len(title_of(card)) <= _LONGEST_TITLE else "This work"
+
+
+def _signed(match: Match | None) -> str:
+    if match is None:
+        return ""
+    mark = r"\rlap{$^\dagger$}" * bool(guided_mark(match.rival))
+    return Latex(rf"{number(match.rival.rms)}\,$({_SIGNS[match.outcome]})${mark}")
+
+
+def _names(card: Scorecard, lines: Iterable[tuple[Result, Row]]) -> Column:
+    names = [(_heading(card) if row is r.own else row.title) + guided_mark(row) for r, row in lines]
+    return Column("Model", names, right=False)
+
+
+def _details(card: Scorecard) -> str:
+    lines = [(result, row) for result in card.results for row in result.rows]
+    tests = [marked_test(result) if row is result.own else "" for result, row in lines]
+    columns = [Column("Test", tests, right=False), _names(card, lines)]
+    for name, header in _DETAILS.items():
+        columns.append(Column(name, [_shared(row, name) for _, row in lines], header))
+    tested = {
+        (r.test.name, m.rival.name): m.p_value for r in card.results for m in r.matches.values()
+    }
+    values = (tested.get((result.test.name, row.name)) for result, row in lines)
+    cells = [Latex(f"${p_value(value)}$") if value else "" for value in values]
+    caption = (
+        f"Further scores of {title_of(card)} and of its rivals, in MeV: the bootstrap interval of "
+        "the rms, the mean of predicted less true values, the rms of the separation and "
+        "alpha-decay energies, the share inside the 95% error bars, and the p value of the paired "
+        "test against the model."
+    )
+    return _table(caption, [*columns, Column("p", cells, "$p$")], sentences.marks(card))
+
+
+def _shared(row: Row, name: str) -> str:
+    """The figure, unless it is of other nuclei than those that the rows share."""
+    column = STANDARD[name]
+    if isinstance(column, Metric) and column.own_nuclei and row.n_covered != row.n:
+        return ""
+    text = cell(row, column)
+    return text.replace("-", "\u2013") if name == "rms_low" else text
+
+
+def _own_scores(card: Scorecard, result: Result) -> str:
+    if not (added := own_columns(result)):
+        return ""
+    columns = [_names(card, ((result, row) for row in result.rows))]
+    for column in added:
+        header = column.label[:1].upper() + column.label[1:]
+        columns.append(Column(header, [cell(row, column) for row in result.rows], column.latex))
+    key = [f"{c.header}: {a.help}." for c, a in zip(columns[1:], added, strict=True) if a.help]
+    return _table(f"{result.test.title}: further scores.", columns, key)
+
+
+def _table(caption: str, columns: Sequence[Column], notes: Iterable[str]) -> str:
+    return portable(captioned(caption, [columns], notes, "latex", 0)) if columns[0].cells else ""
+
+
+def document(card: Scorecard, figures: Sequence[str], suffix: str, references: str) -> str:
+    """A document that inputs every part and figure."""
+    lines = [
+        r"\documentclass{article}",
+        r"\usepackage[margin=1.5cm,bottom=2cm]{geometry}",
+        r"\usepackage{graphicx}",
+        r"\begin{document}",
+        rf"\section*{{Scorecard of {escape(title_of(card), 'latex')}}}",
+        *(rf"\input{{{part}.tex}}" + "\n" for part in PARTS),
+        *_floats(card, figures if suffix != "svg" else (), suffix),
+        r"\clearpage",
+        r"\bibliographystyle{unsrt}",
+        rf"\bibliography{{{references}}}",
+        r"\end{document}",
+    ]
+    return portable("\n".join(lines)) + "\n"
+
+
+def _floats(card: Scorecard, figures: Iterable[str], suffix: str) -> Iterator[str]:
+    size = r"width=\linewidth,height=0.85\textheight,keepaspectratio"
+    for name in figures:
+        yield r"\begin{figure}[htbp]\centering"
+        yield rf"\includegraphics[{size}]{{{name}.{suffix}}}"
+        yield rf"\caption{{{escape(FIGURES[name].format(title_of(card)), 'latex')}}}"
+        yield r"\end{figure}"

@@ -1,0 +1,151 @@
+"""What a scorecard comes to, in plain words."""
+
+from collections.abc import Iterator, Sequence
+
+from massbench.analysis.scorecard.card import Outcome, Result, Role, Scorecard, is_guided
+from massbench.analysis.scorecard.fitting import BASES
+from massbench.errors import counted
+from massbench.output.record import run_of
+from massbench.scoring.board import Row, pair_name
+from massbench.scoring.notes import Reason
+from massbench.scoring.statistics import SIGNIFICANCE
+
+IN_SAMPLE, GUIDED = "*", "†"
+
+RIVALS = {
+    Role.TABLE: "the best published table",
+    Role.METHOD: "the best published method",
+    Role.BLEND: "blend",
+    Role.UNCORRECTED: "the model without its learner",
+}
+_DID = {
+    Outcome.WINS: "wins on {}",
+    Outcome.LOSES: "loses on {}",
+    Outcome.TIES: "cannot be told apart on {}",
+    Outcome.UNPROVEN: "is ahead on {}, but may have seen those nuclei",
+}
+_OMITTED = {Outcome.BARRED: "Barred from", Outcome.UNAVAILABLE: "Not run:"}
+_OMITTED[Outcome.FAILED] = "Failed on"
+_CAVEATS = (Reason.PARTLY_SEEN, Reason.PARTIAL_TABLE, Reason.MEMBERS)
+
+
+def name_of(card: Scorecard) -> str:
+    """The model and its learner, as users type them."""
+    return pair_name(card.model.name, card.learner.name)
+
+
+def title_of(card: Scorecard) -> str:
+    """The same, as a paper has them."""
+    parts = [card.model, *[card.learner] * card.learner.corrects]
+    return " + ".join(part.title or part.name for part in parts)
+
+
+def marked_test(result: Result) -> str:
+    """The test's title, marked if it is in-sample."""
+    return result.test.title + IN_SAMPLE * result.trial.in_sample
+
+
+def guided_mark(*rows: Row) -> str:
+    """The mark for a test that guided the design of any of these."""
+    return GUIDED * any(map(is_guided, rows))
+
+
+def in_words(items: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def verdicts(card: Scorecard) -> Iterator[str]:
+    """For each rival, where the model wins, loses and cannot be told apart."""
+    for role, rival in RIVALS.items():
+        met = [(result, result.matches[role]) for result in card.results if role in result.matches]
+        clauses = []
+        for outcome, words in _DID.items():
+            did = ((r, match.rival) for r, match in met if match.outcome is outcome)
+            if tests := [marked_test(r) + guided_mark(r.own, row) for r, row in did]:
+                clauses.append(words.format(in_words(tests)))
+        if clauses:
+            yield f"Against {rival}, it {'; it '.join(clauses)}."
+
+
+def omissions(card: Scorecard) -> Iterator[str]:
+    """Which tests it has no score on, and why."""
+    tests: dict[tuple[Outcome, str], list[str]] = {}
+    for omission in card.omissions:
+        tests.setdefault((omission.outcome, omission.reason), []).append(omission.test.title)
+    for (outcome, reason), titles in tests.items():
+        yield f"{_OMITTED[outcome]} {in_words(titles)}: {reason.removesuffix('.')}."
+
+
+def caveats(card: Scorecard) -> Iterator[str]:
+    """What qualifies the model's own figures."""
+    if any(result.own.seen_test is None for result in card.results):
+        yield (
+            "Its edition is unknown, so it may have seen the test nuclei, and no win on unseen "
+            "measurements is claimed."
+        )
+    said: dict[str, list[str]] = {}
+    for result in card.results:
+        own, size = result.own, result.board.summary.n_test
+        notes = [str(note) for note in own.notes if note.reason in _CAVEATS]
+        if own.n_covered < size * result.trial.min_coverage:
+            notes.append(f"it covers only {own.n_covered} of the {size} test nuclei")
+        wanted = [
+            role for role in (Role.TABLE, Role.METHOD, Role.BLEND) if role not in result.matches
+        ]
+        if absent := [
+            r for r in wanted if r is not Role.BLEND or own.model != card.rivals.blend.name
+        ]:
+            notes.append(f"no {' or '.join(absent)} qualifies as a rival")
+        for note in notes:
+            said.setdefault(note, []).append(result.test.title)
+    yield from (f"On {in_words(titles)}: {note}." for note, titles in said.items())
+
+
+def marks(card: Scorecard) -> Iterator[str]:
+    """The meaning of each mark that is used."""
+    if any(result.trial.in_sample for result in card.results):
+        yield (
+            f"{IN_SAMPLE} In-sample: mass tables were fitted to these nuclei, which flatters them "
+            "and all that is built on them."
+        )
+    if any(guided_mark(*result.rows) for result in card.results):
+        yield (
+            f"{GUIDED} Not blind: this test, or one on much the same nuclei, guided the design of "
+            "the marked model."
+        )
+
+
+def choice_of_rivals(card: Scorecard, methods: Sequence[str]) -> str:
+    """How the rivals were chosen. `methods` names the published learners."""
+    tables = sum(model.available and not model.refits for model in card.rivals.models)
+    own = card.learner.corrects and card.model.name in {m.name for m in card.rivals.models}
+    return (
+        "Rivals are chosen on each test by their rms on that test, which favours them. They must "
+        "cover the nuclei of the model, and keep the same rules of fair play. The table is the "
+        f"best of {tables}. The method is the best of {in_words(methods)}, each applied to the "
+        f"{BASES} best published models (to the best one, where a test has several folds)"
+        f"{' and to the model that the learner under test corrects' * own}."
+    )
+
+
+def statistics(card: Scorecard) -> str:
+    """What counts as a win."""
+    seeds = counted(run_of(card.board)["seeds"], "seed")
+    return (
+        "Within a test all rows are scored on the same nuclei. A win or a loss needs p below "
+        f"{SIGNIFICANCE} in a paired two-sided sign-flip test of the squared errors, not adjusted "
+        f"for the number of comparisons. Random methods are averaged over {seeds}, or take one "
+        "for each repeat of a repeated test."
+    )
+
+
+def description(result: Result, truth: str | None) -> str:
+    """What a test does. `truth` names the model that stands in for experiment, if one does."""
+    text = result.test.description or result.board.heading
+    return f"{text} (truth: {truth})" if truth and result.test.description else text
+
+
+def missing(card: Scorecard) -> list[str]:
+    """The published tables that were not at hand whole."""
+    return [model.name for model in card.rivals.models if model.partial or not model.available]
