@@ -1,5 +1,6 @@
 from .analysis.assessment import Assessment as Assessment
 from .analysis.planning import Plan as Plan
+from .analysis.scorecard.card import Scorecard as Scorecard
 from .api.assess import assess as assess
 from .api.cache import cache_info as cache_info
 from .api.cache import clear_cache as clear_cache
