@@ -80,6 +80,7 @@ from .output.plots.rpath import plot_rpath as plot_rpath
 from .output.plots.saving import save_figure as save_figure
 from .output.predictions import format_predictions as format_predictions
 from .output.predictions import format_samples as format_samples
+from .output.scorecard.text import format_scorecard as format_scorecard
 from .output.text import format_frame as format_frame
 from .paper.reproduce import paper as paper
 from .paper.reproduce import paper_figures as paper_figures
