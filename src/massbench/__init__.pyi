@@ -78,6 +78,7 @@ from .output.plots.rankings import plot_leaderboard as plot_leaderboard
 from .output.plots.rankings import plot_learners as plot_learners
 from .output.plots.rpath import plot_rpath as plot_rpath
 from .output.plots.saving import save_figure as save_figure
+from .output.plots.scorecard import plot_scorecard as plot_scorecard
 from .output.predictions import format_predictions as format_predictions
 from .output.predictions import format_samples as format_samples
 from .output.scorecard.text import format_scorecard as format_scorecard
