@@ -132,3 +132,12 @@ def test_no_table_of_the_catalogue_is_taken_for_a_leak(downloads):
     assert not board.note.str.contains("leak").any()
     barred = board[board.note.str.contains("learned", na=False)]
     assert all(name.endswith("-rbf") for name in barred.model)
+
+
+def test_the_typical_machine_learned_table_wins_under_no_declaration():
+    learned = massbench.predict(models="dz28", learner="xgboost:n_estimators=400,max_depth=8")
+    masses = Masses(learned.Z, learned.N, learned.binding_energy)
+    for edition, cause in [(None, "edition="), (2016, "leak"), (2020, "has seen")]:
+        found = row(model(masses, edition=edition), "none", "rms")
+        assert pd.isna(found["rank"])
+        assert cause in found.note

@@ -33,14 +33,13 @@ def exclusion(model: Model, seen: bool | None, trial: Trial, found: Evaluation) 
     """Why a row's errors, or those of its model alone, rule it out; None if they do not."""
     if not trial.has_truth:
         return None
+    memorised = not trial.truth and _has_memorised(model, found)
+    if memorised and model.edition is None:
+        return NEEDS_EDITION
     for errors in (found.model_error, found.error[0]):
         if cause := _leak(errors, trial):
             return Note(Reason.LEAK, cause)
-    if trial.truth or not _has_memorised(model, found):
-        return None
-    if model.edition is None:
-        return NEEDS_EDITION
-    return LEARNED_THESE if trial.in_sample and seen is not False else None
+    return LEARNED_THESE if memorised and trial.in_sample and seen is not False else None
 
 
 def _leak(errors: Floats, trial: Trial) -> str:
