@@ -22,6 +22,7 @@ from massbench.cli import (
     plot,
     predict,
     report,
+    scorecard,
     shared,
     tables,
 )
@@ -49,6 +50,7 @@ for command in (
     contributions.contributions,
     measurements.assess,
     measurements.plan,
+    scorecard.scorecard,
     tables.fetch,
     check.check,
     new.new,
