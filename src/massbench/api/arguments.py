@@ -38,19 +38,21 @@ def registry_with(tables: Tables = None, plugins: Plugins = None) -> tuple[Regis
         if isinstance(tables, Mapping)
         else [(None, t) for t in as_list(tables)]
     )
-    own = []
-    for name, spec in named:
-        model = _as_model(spec, name)
-        if registry.is_taken("model", model.name):
-            suffixed = (f"{model.name}-{number}" for number in count(2))
-            free = next(name for name in suffixed if not registry.is_taken("model", name))
-            log.warning("the name %s is taken, so your table is %s", model.name, free)
-            # Named after a known model, it is most likely a version of it.
-            twin = next((m for m in registry.models.values() if m.name == model.name.lower()), None)
-            model = replace(model, name=free, family=model.family or (twin.family if twin else ""))
-        registry.add("model", model, "your table")
-        own.append(registry.models[model.name])
-    return registry, own
+    return registry, [add_table(registry, spec, name) for name, spec in named]
+
+
+def add_table(registry: Registry, spec: TableSpec, name: str | None = None) -> Model:
+    """Register a user's table or model, under another name if its own is taken."""
+    model = _as_model(spec, name)
+    if registry.is_taken("model", model.name):
+        suffixed = (f"{model.name}-{number}" for number in count(2))
+        free = next(name for name in suffixed if not registry.is_taken("model", name))
+        log.warning("the name %s is taken, so your table is %s", model.name, free)
+        # Named after a known model, it is most likely a version of it.
+        twin = next((m for m in registry.models.values() if m.name == model.name.lower()), None)
+        model = replace(model, name=free, family=model.family or (twin.family if twin else ""))
+    registry.add("model", model, "your table")
+    return registry.models[model.name]
 
 
 def _as_model(spec: TableSpec, name: str | None) -> Model:
