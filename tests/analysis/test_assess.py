@@ -65,7 +65,7 @@ def test_a_table_is_not_blind_where_its_edition_had_a_measurement(made_up):
     assert len(found.masses) == 4
     assert found.masses.blind_dz28.tolist() == blind["dz28"]
     text = one_line(massbench.format_assessment(found))
-    assert "* Not blind: hfb26 was fitted when 132Sn, 137Sb had been measured." in text
+    assert "* Not blind: an earlier measurement of 132Sn, 137Sb was known to hfb26." in text
 
 
 def test_a_table_of_no_stated_edition_is_not_called_blind(made_up):

@@ -94,11 +94,13 @@ def assess_masses(
 
 def _account_for_the_rest(newer: Dataset, new: Masses, before: Dataset) -> None:
     """Say which values of the file have no row, and refuse a file in which none has."""
-    if not len(new):
+    if not len(new) and len(newer.differences):
         raise InputError(
-            f"{newer.label} gives no mass: it holds only estimates, or differences that "
-            f"reach no measured mass of {before.label}"
+            f"{newer.label} gives no mass, since its differences reach no measured one: "
+            f"see what they imply with predict --data {before.year or 'DATA'}+{newer.label}"
         )
+    if not len(new):
+        raise InputError(f"{newer.label} holds only estimates (#), and no measured mass")
     if len(estimates := newer.masses.where(newer.masses.estimated)):
         names = some_names(estimates.z, estimates.n)
         log.warning("%s: estimates are not assessed: %s", newer.label, names)

@@ -131,7 +131,11 @@ def _write(
         contents[f"{part}.csv"] = f"{to_csv(getattr(assessment, part))}\n"
         contents[f"{part}.{suffix}"] = figure_bytes(plot_assessment(assessment, part), suffix, dpi)
         size = r"width=\linewidth,height=0.9\textheight,keepaspectratio"
-        picture = [rf"\begin{{figure}}\includegraphics[{size}]{{{part}.{suffix}}}\end{{figure}}"]
+        picture = [
+            r"\begin{figure}[htbp]",
+            rf"\includegraphics[{size}]{{{part}.{suffix}}}",
+            r"\end{figure}",
+        ]
         document += [rf"\input{{{part}.tex}}", *picture * (suffix != "svg"), r"\clearpage"]
     contents[_DOCUMENT] = "\n".join([*document, r"\end{document}", ""])
     for name, content in contents.items():

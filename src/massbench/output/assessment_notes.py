@@ -17,9 +17,8 @@ def blindness(assessment: Assessment) -> Iterator[str]:
             yield f"To predict {_names(held_out)}, {name} was trained without the file's nuclides."
         if len(seen := rows[rows["fitted_tables"] != ""]):
             tables = list(dict.fromkeys(" ".join(seen["fitted_tables"]).split()))
-            part = name if tables == [name] else f"{name} rests on {', '.join(tables)}, which"
-            verb = "was" if len(tables) == 1 else "were"
-            yield f"* Not blind: {part} {verb} fitted when {_names(seen)} had been measured."
+            part = name if tables == [name] else f"tables within {name} ({', '.join(tables)})"
+            yield f"* Not blind: an earlier measurement of {_names(seen)} was known to {part}."
         if len(unsure := rows[rows["blind"].isna()]):
             yield f"? Perhaps not blind: it is not known whether {name} had {_names(unsure)}."
 

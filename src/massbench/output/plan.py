@@ -81,6 +81,8 @@ def _notes(plan: Plan) -> Iterator[str]:
         "Alone, in turn: the share of the target's variance that a measurement removes by itself, "
         "and after those above it. Distance: neutrons from a measured isotope. Predicted: the mass "
         "excess in MeV, with its sigma in the last digits."
+    ) + " Known to: the sigma of its present measurement." * bool(
+        plan.measurements["measured_sigma"].notna().any()
     )
 
 
