@@ -50,6 +50,8 @@ SAME = {
     "foreign names": "Protonen,Neutronen,Masse\n" + CSV,
     "the model's name": "Z,N,HFB-99\n" + CSV,
     "units row": "Z N M\n    (MeV)\n" + ROWS,
+    "other units": "Z,N,M,T\n,,-,ms\n" + CSV.replace("\n", ",5\n"),
+    "isomer": "nuclide,M\n16O,-4.7\nTc99m,-87.2\n56Ni,-53.9\n132Sn,-76.5",
     "cell of two lines": 'Z,N,"Mass excess\n(MeV)"\n' + CSV,
     "footer": "Z N M\n" + ROWS + "Computed by A. Author in 2020\n",
     "repeated header": "Z N M\n8 8 -4.7\nZ N M\n28 28 -53.9\n50 82 -76.5",
@@ -320,6 +322,8 @@ def test_nuclide_lists_keep_their_order(write, text):
         ("132Sx\n56Ni", "line 1: .* no element"),
         ("Sn\n56Ni", "line 1: .* is an element"),
         ("56Ni\ntin\nTc99m", "line 2: .*line 3: .* isomer"),
+        ("nuclide\ntin\n56Ni", "line 2: .* is an element"),
+        ("nuclide,note\nTc99m,a\n56Ni,b", "line 2: .* isomer"),
         ("50 82\n28 30", "could be Z N or Z A"),
         ("Z,N\n#N/A,82\n28,28", "line 2"),
         ("# nothing", "names no nuclides"),
@@ -328,3 +332,10 @@ def test_nuclide_lists_keep_their_order(write, text):
 def test_bad_nuclide_lists(write, text, cause):
     with pytest.raises(InputError, match=cause):
         read_nuclides(write(text))
+
+
+@pytest.mark.parametrize(("name", "count"), [("132Sn ", 3_000_000)])
+def test_too_many_names_are_refused_before_any_is_parsed(write, monkeypatch, name, count):
+    monkeypatch.delattr("massbench.data.reading.nuclide_lists._entries")
+    with pytest.raises(InputError, match="limit of 500000 names"):
+        read_nuclides(write(name * count))

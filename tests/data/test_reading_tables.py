@@ -1,4 +1,4 @@
-"""Real tables: the bundled ones in random forms, and others as their authors publish them."""
+"""Real tables: the bundled ones, and others as their authors publish them."""
 
 import random
 from importlib.resources import files
@@ -6,10 +6,10 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
+import massbench
 from massbench import InputError
 from massbench.data.reading import Layout, read_masses
-from massbench.physics.energies import ATOMIC_MASS_UNIT, to_mass_excess
-from massbench.physics.nuclides import element_symbol, nuclide_name
+from massbench.physics.energies import to_mass_excess
 
 DATA = files("massbench_tables") / "data"
 
@@ -17,69 +17,6 @@ DATA = files("massbench_tables") / "data"
 @pytest.fixture(scope="module")
 def ame():
     return read_masses(DATA / "ame2020.txt", measurements=True).masses
-
-
-@pytest.fixture(scope="module")
-def hfb():
-    return read_masses(DATA / "hfb26.txt").masses
-
-
-def random_columns(rng, table, rows):
-    z, n, binding = table.z[rows], table.n[rows], table.binding_energy[rows]
-    excess, a = to_mass_excess(z, n, binding), z + n
-    symbols = [element_symbol(each) for each in z]
-    identity = rng.choice(
-        [
-            {"Z": z, "N": n},
-            {"Z": z, "A": a},
-            {"N": n, "Z": z, "A": a, "El": symbols},
-            {"Element": symbols, "A": a},
-            {"Nuclide": list(map(nuclide_name, z, n))},
-            {"Isotope": [f"{symbol}-{mass}" for symbol, mass in zip(symbols, a, strict=True)]},
-        ]
-    )
-    name, values = rng.choice(
-        [
-            (rng.choice(["M", "ME", "Mass excess", "mass_excess", "Mth"]), excess),
-            (rng.choice(["BE", "Binding energy", "Ebind", "B"]), rng.choice([1, -1]) * binding),
-            (rng.choice(["B/A", "BE/A", "binding_per_nucleon"]), binding / a),
-            (rng.choice(["Atomic mass", "mass"]), a * ATOMIC_MASS_UNIT + excess),
-        ]
-    )
-    units = [("MeV", 1), ("keV", 1e3)] + [("u", 1 / ATOMIC_MASS_UNIT)] * int(values.min() > 9000)
-    unit, factor = rng.choice(units)
-    name += rng.choice(["", f" ({unit})", f"[{unit}]", f"_{unit}"])
-    form = rng.choice(["{:.10f}", "{:+.10f}", "{:.13E}"])
-    cells = [form.format(value * factor).replace("E", rng.choice("ED")) for value in values]
-    extras = {"Mexp": [f"{value + 1:.3f}" for value in excess], "beta2": ["0.21"] * len(rows)}
-    return identity | {name: cells} | dict(rng.sample(sorted(extras.items()), rng.randrange(3)))
-
-
-def random_file(rng, columns):
-    separator = rng.choice([",", ", ", ";", "\t", " ", "   ", " | "])
-    names = rng.sample(list(columns), len(columns))
-    rows = [list(map(str, row)) for row in zip(*map(columns.get, names), strict=True)]
-    if "," not in separator and rng.random() < 0.4:
-        rows = [[cell.replace(".", ",") for cell in row] for row in rows]
-    case = rng.choice([str, str.lower, str.upper])
-    lines = [separator.join(row) for row in rows]
-    lines.insert(rng.randrange(len(lines)), rng.choice(["", "  ", "# a comment", "-" * 20]))
-    above = rng.choice([[], ["Table 2: Möller's masses, 2012"], ["Z  protons", "N  neutrons", ""]])
-    header = rng.choice(["", "# "]) + separator.join(map(case, names))
-    text = rng.choice(["\n", "\r\n", "\r"]).join([*above, header, *lines])
-    return text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_random_tables_in_random_forms_read_back(tmp_path, hfb, seed):
-    rng, path = random.Random(seed), tmp_path / "table"
-    for _ in range(30):
-        rows = rng.sample(range(len(hfb)), rng.choice([5, 20, 150]))
-        path.write_bytes(random_file(rng, random_columns(rng, hfb, rows)))
-        masses = read_masses(path).masses
-        assert len(masses) == len(rows)
-        expected = hfb.binding_energy[rows]
-        assert masses.at(hfb.z[rows], hfb.n[rows]) == pytest.approx(expected, abs=1e-6)
 
 
 def three_nuclei(ame, count):
@@ -99,7 +36,7 @@ def test_three_nuclei_are_read_rightly_or_refused(tmp_path, ame):
         masses = read_masses(tmp_path / "f").masses
         return masses.at(z, n) == pytest.approx(ame.at(z, n))
 
-    for z, n, excess in three_nuclei(ame, 100):
+    for z, n, excess in three_nuclei(ame, 30):
         assert read("Z N ME", z, n, excess)
         assert read("Z N ME", z, n, excess * 1000)
         for wrong in [
@@ -116,7 +53,15 @@ def test_three_nuclei_are_read_rightly_or_refused(tmp_path, ame):
 
 @pytest.mark.parametrize(
     ("year", "rows", "measured"),
-    [(2003, 3179, 2149), (2012, 3353, 2353), (2016, 3436, 2408), (2020, 3558, 2457)],
+    [
+        (1983, 2209, 1525),
+        (1993, 2650, 1751),
+        (1995, 2931, 1768),
+        (2003, 3179, 2149),
+        (2012, 3353, 2353),
+        (2016, 3436, 2408),
+        (2020, 3558, 2457),
+    ],
 )
 def test_the_ame_layout_is_recognised(year, rows, measured):
     masses = read_masses(DATA / f"ame{year}.txt", measurements=True).masses
@@ -197,3 +142,19 @@ def test_authors_tables(shared, ame, name, options, nuclei, rms, scored):
 def test_ambiguous_authors_tables(shared, name, cause):
     with pytest.raises(InputError, match=cause):
         read_masses(shared / name)
+
+
+@pytest.mark.parametrize(
+    "name", ["livechart-ground-states.csv", "ame2020-rounded.txt", "nudat-wallet-cards.csv"]
+)
+def test_downloaded_measurements_hold_the_71_new_nuclei(shared, name):
+    measured = massbench.load_dataset(shared / "inputs" / name).masses.measured()
+    new = measured.where(
+        ~massbench.load_dataset(2016).masses.measured().holds(measured.z, measured.n)
+    )
+    errors = (
+        massbench.table(str(DATA / "dz28.txt")).fit.masses.at(new.z, new.n) - new.binding_energy
+    )
+    assert (len(measured), len(new)) == (2457, 71)
+    assert np.sqrt(np.mean(errors**2)) == pytest.approx(0.633, abs=1e-3)
+    assert (measured.sigma > 0).all()

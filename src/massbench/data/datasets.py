@@ -121,7 +121,7 @@ class Dataset:
             )
         if len(redundant := merged.redundant):
             log.warning(
-                "%s: the difference given for %s is not used: it follows from more precise values",
+                "%s: the difference given for %s is not used: it adds nothing to what is measured",
                 *(newer.label, listed(list(map(nuclide_name, redundant.z, redundant.n)))),
             )
         return Dataset(

@@ -110,6 +110,6 @@ def expected(known: Masses, z: Ints, n: Ints) -> tuple[Floats, Floats]:
         )
         residual = known.binding_energy - liquid_drop(known.z, known.n)
         value[beyond] = liquid_drop(z, n) + residual[nearest].mean(axis=1)
-        # Five times this holds every bundled table, at any distance.
+        # Five times this holds 99.9% of the values in the bundled tables.
         sigma[beyond] = (0.5 + 0.4 * np.min(steps, axis=1)) * (1 + 30 / (z + n))
     return value, sigma

@@ -70,13 +70,14 @@ def _from_names(source: Input, entries: dict[int, list[str]]) -> tuple[Ints, Int
     if sum(map(len, entries.values())) > MAX_ROWS:
         raise source.error(_TOO_MANY)
     nuclides: list[tuple[int, int]] = []
-    faults = {}
+    faults, headed = {}, False
     for number, cells in entries.items():
         try:
             nuclides += [parse_nuclide(cell) for cell in cells]
         except InputError as error:
-            if nuclides or not _is_title(cells):
+            if nuclides or headed or not _is_title(cells):
                 faults[number] = str(error)
+            headed = len(cells) == 1 and names_nuclides(cells)
     source.refuse(faults)
     if not nuclides:
         raise source.error("it names no nuclides: write them as 132Sn, or under Z and N")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from massbench.data.reading.columns.interpretation import Fit, fits, plausible
-from massbench.data.reading.columns.nuclides import Identity, identify
+from massbench.data.reading.columns.nuclides import Identity, identify, rearranged
 from massbench.data.reading.columns.scales import Scale, scales
 from massbench.data.reading.layout import QUANTITIES
 from massbench.data.reading.notation.names import Meaning
@@ -52,16 +52,20 @@ def find_masses(sample: Sheet, identities: list[Identity]) -> int:
     # With no header, a further column could be anything: an uncertainty, or the real masses.
     if len(candidates) == 1 and sample.names[candidates[0]]:
         return candidates[0]
-    raise _undecided(sample, candidates, fitting)
+    raise _undecided(sample, candidates, fitting or _misnamed(sample, identities[0], numeric))
 
 
 def possible_masses(sample: Sheet, identity: Identity) -> list[int]:
     """The columns that neither name the nuclides, nor hold something else by their names."""
-    at = identify(sample, identity)
+    at, errors = identify(sample, identity), sample.terms(sample.source.layout.sigma)
     return [
         column
         for column in sample.having("mass", "")
         if column not in identity.values()
+        and (
+            sample.meaning(column).role
+            or {sample.names[column], str(column + 1)}.isdisjoint(errors)
+        )
         and not sample.meaning(column).says(r"isomer\w*|excit\w+")
         and not np.array_equal(sample.numbers(column).values, at.z + at.n)
     ]
@@ -118,8 +122,8 @@ def _preferred(
         and (
             sample.meaning(column).origin in rivals
             if column in named
-            else _alike(sample, best[0], column)
-            or (column in fitting and sample.meaning(column).origin == origin)
+            else (column in fitting or best[0] not in fitting)
+            and (_alike(sample, best[0], column) or sample.meaning(column).origin == origin)
         )
     ]
 
@@ -129,6 +133,14 @@ def _alike(sample: Sheet, one: int, other: int) -> bool:
     x, y = (np.abs(sample.numbers(column).values) for column in (one, other))
     both = np.count_nonzero(~np.isnan(x + y))
     return any(np.sum(np.abs(x - y * k) < 0.3 * x) > both / 2 for k in (1, 1e3, 1e-3))
+
+
+def _misnamed(sample: Sheet, identity: Identity, columns: list[int]) -> dict[int, Fit]:
+    """The columns that hold masses if the header has Z, N, A, a unit or a quantity wrong."""
+    ways = (fits(sample, rearranged(identity), c, scales(QUANTITIES, None)) for c in columns)
+    return {
+        near[0].column: near[0] for near in map(plausible, ways) if near and not near[0].vanishing
+    }
 
 
 def _wrong_origin(sample: Sheet, identities: list[Identity], columns: list[int]) -> InputError:

@@ -185,8 +185,11 @@ def _parsed(
             results[cell] = unmarked(cell, parse)
         except InputError as error:
             results[cell], errors[cell] = Marked(unknown), str(error)
-    faults |= {row: errors[cell] for row, cell in enumerate(cells) if cell in errors}
-    marks += np.array([results[cell][1:] for cell in cells], np.int64)
+    faults |= {
+        row: errors[cell] for row, cell in enumerate(cells if errors else ()) if cell in errors
+    }
+    if any(each.excited or each.charge for each in results.values()):
+        marks += np.array([results[cell][1:] for cell in cells], np.int64)
     return np.array([results[cell].value for cell in cells], float)
 
 

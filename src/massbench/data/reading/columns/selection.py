@@ -72,34 +72,32 @@ def _are_flags(cells: list[str]) -> bool:
     return all(cell.lower() in TRUTH or verdict(cell) for cell in set(cells))
 
 
-def _heads_units(sheet: Sheet, column: int) -> bool:
-    return sheet.names[column] in ("", "remarks") or sheet.meaning(column).says(r"unit\w*")
-
-
 def _with_units(sheet: Sheet) -> Sheet:
     """Give a column the unit that stands in each of its cells, or in the column after it."""
     sample, known = sheet.sample(), {}
     for column in sheet.columns[1:]:
-        before = sheet.meaning(column - 1)
-        last_words = {cell.rpartition(" ")[2] for cell in sample.cells(column)} - {""}
-        if not last_words or "U" in last_words or not all(map(unit_of, last_words)):
+        last_words = {cell.rpartition(" ")[2] for cell in sample.cells(column) if cell}
+        if not last_words or not all(map(unit_of, last_words)):
             continue
         parts = [cell.rpartition(" ") for cell in sheet.cells(column)]
-        units = {unit_of(unit) for _, _, unit in parts if unit}
-        if len(units) > 1:
-            known[column] = replace(sheet.meaning(column), role="units")
-        elif any(is_number(number) for number, _, _ in parts):
-            known[column] = replace(sheet.meaning(column), unit=units.pop())
+        units = [*{unit_of(unit) for _, _, unit in parts if unit}]
+        numbers = [number for number, _, unit in parts if unit]
+        if len(units) == 1 and all(map(is_number, numbers)):
+            known[column] = replace(sheet.meaning(column), unit=units[0])
             rows = zip(sheet.rows, parts, strict=True)
             sheet = replace(sheet, rows=[(*r[:column], p[0], *r[column + 1 :]) for r, p in rows])
-        elif (
-            before.role not in IDENTITIES
-            and sample.is_numeric(column - 1)
-            and _heads_units(sheet, column)
-        ):
-            known[column] = Meaning("ignored")
+        elif not any(numbers) and _may_hold_units(sample, column):
+            known[column] = Meaning("ignored" if len(units) == 1 else "units")
             # In "value, error, unit" the unit is that of both.
-            for owner in range(max(column - 1 - (before.role == "sigma"), 0), column):
+            first = column - 1 - (sheet.meaning(column - 1).role == "sigma")
+            for owner in range(max(first, 0), column) if len(units) == 1 else ():
                 said = known.get(owner, sheet.meaning(owner))
-                known[owner] = replace(said, unit=said.unit or next(iter(units)))
+                known[owner] = replace(said, unit=said.unit or units[0])
     return replace(sheet, known=known)
+
+
+def _may_hold_units(sample: Sheet, column: int) -> bool:
+    """By its name and place, since U is an element too."""
+    named = sample.names[column] in ("", "remarks") or sample.meaning(column).says(r"unit\w*")
+    after_count = sample.meaning(column - 1).role in IDENTITIES or "U" in sample.cells(column)
+    return named and sample.is_numeric(column - 1) and not after_count

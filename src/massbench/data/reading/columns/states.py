@@ -62,11 +62,16 @@ def read_estimated(sheet: Sheet, columns: list[int]) -> Bools | None:
 def require_convention(sheet: Sheet, column: int, nuclides: Nuclides) -> None:
     """Refuse values that may lack electrons, unless the options say how many."""
     source, said = sheet.source, sheet.meaning(column)
-    charges = [nuclides.charge] + [sheet.numbers(c).values for c in sheet.having("charge")]
-    charge = np.nan_to_num(np.array(charges, float)).max(axis=0)
+    charge = nuclides.charge
+    for each in sheet.having("charge"):
+        # Q may as well be a Q value.
+        if ((values := np.nan_to_num(sheet.numbers(each).values)) % 1 == 0).all():
+            charge = np.where((charge == 0) & (values <= nuclides.z), values, charge)
     if source.layout.convention == "ionic":
         sheet.refuse(
-            dict.fromkeys(np.flatnonzero(charge > 1).tolist(), "its charge is over 1+"),
+            dict.fromkeys(
+                np.flatnonzero((charge > 1) | (charge < 0)).tolist(), "its charge is not 1+"
+            ),
             "Add the electrons, less their binding energy, to give the mass of the atom",
         )
     ions = said.says(ION) or nuclides.charge.any() or (source.measurements and charge.any())

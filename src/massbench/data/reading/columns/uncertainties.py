@@ -111,7 +111,8 @@ def _found(sheet: Sheet, values: int) -> list[int]:
         for column in sheet.having("sigma")
         if any(sheet.cells(column))
         and not sheet.meaning(column).says(SCALED)
-        and (sheet.published or _owner(sheet, column, values) == values)
+        and (sheet.meaning(column).unit or not sheet.meaning(column).unrelated)
+        and (sheet.published or find_owner(sheet, column, values)[0] == values)
         and not _is_shift(sheet, column, values)
     ]
     part = {column: sheet.meaning(column).which(PARTS) for column in own}
@@ -143,8 +144,11 @@ def _is_shift(sheet: Sheet, column: int, values: int) -> bool:
     return bool((sheet.numbers(column).values < 0).any()) or is_difference(sheet, column, values)
 
 
-def _owner(sheet: Sheet, column: int, values: int) -> int:
-    """An uncertainty belongs to the column with the likest name, or else to the one before it."""
+def find_owner(sheet: Sheet, column: int, values: int) -> tuple[int | None, bool]:
+    """The column that an uncertainty belongs to, and whether its name says so.
+
+    It is the one with the most similar name, or else the one before it.
+    """
     said, sample = sheet.meaning(column), sheet.sample()
 
     def likeness(other: int) -> tuple[float, bool, int]:
@@ -163,7 +167,8 @@ def _owner(sheet: Sheet, column: int, values: int) -> int:
     others = sheet.having("mass", "difference", "level", "other", "")
     numeric = [c for c in others if any(re.match(r"\W?\d", cell) for cell in sample.cells(c))]
     best = max([values, *numeric, *sheet.having("level")], key=likeness)
-    return best if likeness(best)[0] >= 0 else column
+    score = likeness(best)[0]
+    return best if score >= 0 else None, score > 0
 
 
 def _part(sheet: Sheet, column: int, values: int, present: Bools, unit: str) -> Floats:

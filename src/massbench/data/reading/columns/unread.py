@@ -3,7 +3,6 @@
 So each is shown to be harmless, by its name or its cells, or else its user is asked.
 """
 
-import re
 from collections import Counter
 
 import numpy as np
@@ -11,33 +10,33 @@ import numpy as np
 from massbench.data.reading.columns.masses import best_fit
 from massbench.data.reading.columns.nuclides import Identity, identify
 from massbench.data.reading.columns.scales import scales
-from massbench.data.reading.columns.uncertainties import Uncertainties, is_difference
+from massbench.data.reading.columns.uncertainties import Uncertainties, find_owner, is_difference
 from massbench.data.reading.input import quoted
 from massbench.data.reading.layout import QUANTITIES
-from massbench.data.reading.notation.marks import SUSPECT, TRUTH, verdict
+from massbench.data.reading.notation.marks import SUSPECT, SUSPECT_REMARK, TRUTH, verdict
 from massbench.data.reading.notation.numbers import is_blank
-from massbench.data.reading.notation.vocabulary import PARTS, SCALED, SIDES, UNRELATED
+from massbench.data.reading.notation.vocabulary import PARTS, SCALED, SIDES
 from massbench.data.reading.sheets.sheet import Sheet
 from massbench.physics.energies import to_mass_excess
-from massbench.physics.observables import DIFFERENCES
 
 _CODES = 4
 """A column with no more kinds of entry than this, or no longer ones, may sort its rows."""
 
 _SAME_MASS = 3.0
-_UNRELATED = re.compile(UNRELATED).fullmatch
 
 
 def account_for_columns(
     sheet: Sheet, identity: Identity, read: dict[int, Uncertainties]
 ) -> list[str]:
     """Ask about any column that may bear on those `read`, and name the others for the summary."""
+    if not sheet.source.measurements:
+        return []
     used = {*identity.values(), *read, *(c for each in read.values() for c in each.columns)}
     unread = [
         column
         for column in sheet.having("", "mass", "difference", "sigma", "remark", "other", "units")
         if column not in used
-        and any(cell != "#" and not is_blank(cell) for cell in set(sheet.cells(column)))
+        and any(cell == "*" or not is_blank(cell) for cell in set(sheet.cells(column)))
     ]
     for column in unread:
         _refuse_remarks(sheet, column)
@@ -56,26 +55,29 @@ def account_for_columns(
 
 def _refuse_remarks(sheet: Sheet, column: int) -> None:
     """Refuse the rows whose text speaks of an estimate or an isomer, unless it was understood."""
-    cells, understood = sheet.cells(column), sheet.meaning(column).role == "remark"
+    cells, remark = sheet.cells(column), sheet.meaning(column).role == "remark"
     suspect = {
         cell
         for cell in set(cells)
-        if (SUSPECT.search(cell) or verdict(cell) in ("estimated", "excited"))
-        and not (understood and verdict(cell))
+        if SUSPECT.search(cell)
+        or verdict(cell) in ("estimated", "excited")
+        or (remark and SUSPECT_REMARK.search(cell))
+        if not (remark and verdict(cell))
     }
     if suspect:
         name, source = sheet.option(column), sheet.source
         kinds = {verdict(cell) for cell in set(cells) - {""}}
         role = "estimated" if kinds <= {"estimated", "measured"} else "level"
         readable = role == "estimated" or kinds <= {"excited", "ground"}
+        cure = f"use {source.typed(**{role: name})}" if readable else "mend or remove those rows"
         sheet.refuse(
             {
-                row: f"{quoted(cell)} in {sheet.title(column)} may mark an estimate or an isomer"
+                row: f"{quoted(cell)} in {sheet.title(column)} may bear on the mass"
                 for row, cell in enumerate(cells)
                 if cell in suspect
             },
-            f"If so, {f'use {source.typed(**{role: name})}' if readable else 'remove those rows'};"
-            f" if not, use {source.typed(ignore=name)}",
+            f"If it marks an estimate, an isomer or an uncertainty,"
+            f" {cure}; if not, use {source.typed(ignore=name)}",
         )
 
 
@@ -84,13 +86,14 @@ def _may_matter(
 ) -> bool:
     said, own = sheet.meaning(column), sheet.meaning(values)
     if said.role == "sigma":
-        of_another = said.origin in ("evaluation", "model") and said.origin != own.origin
-        of_another |= said.quantities != own.quantities and bool(
-            DIFFERENCES.keys() & said.quantities
-        )
-        has_own = found.columns or not np.isnan(sheet.numbers(values).sigma).all()
-        return not (has_own or of_another or _is_other_number(sheet, identity, column, values))
-    if said.role not in ("", "mass", "remark") or any(map(_UNRELATED, said.label)):
+        owner, by_name = find_owner(sheet, column, values)
+        parts = {sheet.meaning(each).which(PARTS) for each in found.columns}
+        complete = bool(parts) or not np.isnan(sheet.numbers(values).sigma).all()
+        complete &= not (parts == {"stat"} and said.which(PARTS) == "sys" and owner != values)
+        elsewhere = by_name and owner != values
+        return not (complete or elsewhere or _is_other_number(sheet, identity, column, values))
+    known = said.role not in ("", "mass", "remark") and not said.says("dev|deviation|correction")
+    if known or said.unrelated:
         return False
     cells = {cell.lower() for cell in sheet.cells(column)}
     if cells <= TRUTH.keys():
@@ -100,12 +103,13 @@ def _may_matter(
     if sheet.is_numeric(column) and len(sheet.numbers(column).faults) < len(sheet.rows) / 2:
         return not _is_other_number(sheet, identity, column, values)
     unexplained = {cell for cell in cells if cell and not verdict(cell)}
-    short = all(len(cell) <= _CODES for cell in unexplained)
     if len(cells) == 1:
         return cells <= {"*", "m"}
     if said.role == "remark":
-        return bool(unexplained) and short and not said.says("method|source")
-    return len(cells) <= _CODES or short
+        # The initials of a method or a source are longer than a flag.
+        longest = 1 if said.says("method|source") else _CODES
+        return bool(unexplained) and all(len(cell) <= longest for cell in unexplained)
+    return len(cells) <= _CODES or all(len(cell) <= _CODES for cell in unexplained)
 
 
 def _is_other_number(sheet: Sheet, identity: Identity, column: int, values: int) -> bool:
@@ -149,7 +153,7 @@ def _question(sheet: Sheet, doubtful: list[int], values: int, found: Uncertainti
             for c in others
             if sheet.meaning(c).which(PARTS | SIDES) and not sheet.meaning(c).says(SCALED)
         ]
-        ways["it is"] = source.typed(sigma=sheet.option(column, *parts))
+        ways["it is"] = source.typed(sigma=sheet.option(*found.columns, column, *parts))
     elif {cell.lower() for cell in cells} <= TRUTH.keys():
         ways["it marks estimates"] = source.typed(estimated=name)
         ways["measured values"] = source.typed(measured=name)

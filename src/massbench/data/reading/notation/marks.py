@@ -24,7 +24,10 @@ SUSPECT = re.compile(
     r"|calculat|theor|isomer|excit|metastable|limit|withdrawn",
     re.IGNORECASE,
 )
-"""Words in a remark that may mean that its row is no measured ground state."""
+"""Words in any column that may mean that their row is no measured ground state."""
+
+SUSPECT_REMARK = re.compile(r"#|±|\\pm|\+/-|[kKM]eV\b")
+"""In a remark, what may be an estimate's mark, an uncertainty or a level."""
 
 _STATE = r"m\d?|[npqrx]|\*|isomer|(?P<ground>g\.?s\.?|g)"
 _STATES = (

@@ -13,7 +13,7 @@ _QUALIFIERS = "|".join([*words_for.ORIGINS.values(), _UNCERTAIN])
 # Names run together, as in Mexp, MEerr or expmass.
 _STEMS = "(?:atomic)?mass(?:excess)?|excess|binding(?:energy)?|energy|ebind|etot|me|m|be|b|eb|e"
 _JOINED = re.compile(
-    rf"(d|δ)?({_STEMS})({_QUALIFIERS})({_UNCERTAIN})?|(?!state$)({_QUALIFIERS})({_STEMS})"
+    rf"(d|δ)?({_STEMS})({_QUALIFIERS})({_UNCERTAIN})?|(?!state$|the$)({_QUALIFIERS})({_STEMS})"
     r"|(is)(estimated?|extrapolated|measured)"
 )
 _SYMBOL = re.compile(r"\w\s+[(\[]([ZNA])[)\]]\s*$")
@@ -41,6 +41,12 @@ class Meaning:
     def experimental(self) -> bool:
         """Whether it is labelled as anyone's measurement."""
         return self.origin in ("experiment", "evaluation")
+
+    @property
+    def unrelated(self) -> bool:
+        """Whether it names something that says nothing about a mass, such as a half-life."""
+        marks = f"{words_for.LEVEL}|{words_for.ESTIMATE}|flags?"
+        return _any(words_for.UNRELATED, self.label) and not _any(marks, self.label)
 
     def says(self, pattern: str) -> bool:
         """Whether any of its words is one of these."""
@@ -124,8 +130,7 @@ def _quantity(said: Meaning) -> Meaning:
     said = replace(said, quantities=quantities, label=label)
     sides = "|".join(words_for.SIDES.values())
     if said.says(_UNCERTAIN):
-        of_another = _any(words_for.UNRELATED, label) and not said.unit
-        return replace(said, role="other" if of_another else "sigma")
+        return replace(said, role="sigma")
     if label and not said.origin and not _without(sides, label):
         return replace(said, role="sigma")
     origins = sum(map(said.says, words_for.ORIGINS.values()))
@@ -140,7 +145,7 @@ def _quantity(said: Meaning) -> Meaning:
         return replace(said, role=role, origin=said.origin or estimates)
     if said.flag == "estimated" and not said.origin:
         return replace(said, role="estimated")
-    return replace(said, role="other" if _any(words_for.UNRELATED, label) else "")
+    return replace(said, role="other" if said.unrelated else "")
 
 
 def _words(name: str) -> tuple[str, ...]:

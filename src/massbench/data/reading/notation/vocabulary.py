@@ -16,10 +16,11 @@ SPELLINGS = {
     r"^\W?e\W{0,2}\*": " ex ",
     r"^\+|\+(?=\s*(?:$|[(\[]))": " plus ",
     r"^-|-(?=\s*(?:$|[(\[]))": " minus ",
+    r"\b68(?:\.\d+)?\s*%(?:\s*c\.?l\.?)?": " ",
     r"%|\bpp[mb]\b|\brel\b": " relative ",
     r"(?:10\W{0,3}|1e)-0?3\W{0,3}(?:u|amu|da)\b": " mmu ",
     r"(?:(?:10\W{0,3}|1e)-0?6|\bmu|\bmicro|μ)\W{0,3}(?:u|amu|da)\b": " μu ",
-    r"\bt\W{0,2}1\W2\b|[(\[](?:[mμunp]?s|min|[hdy]|[km]?hz|fm)[)\]]": " half life ",
+    r"\bt[\W_]{0,3}1[\W_]2\b|[(\[](?:[mμunp]?s|min|[hdy]|[km]?hz|fm)[)\]]": " half life ",
     r"(?:this|present)[\W_]*work": " ours ",
 }
 
@@ -52,7 +53,7 @@ ORIGINS = {
 }
 OURS = "ours?|new|present|value|result"
 
-UNCERTAINTY = r"err|err[oe]\w+|errs|unc|uncer\w*|sig|sigma|σ|sd|se|sem|esd|std|precision|accuracy"
+UNCERTAINTY = r"err|err[oe]\w+|errs|unc|uncer\w*|sig|sigma|σ|sd|se|sem|esd|std|precision|variance"
 PARTS = {"total": "tot|total|combined", "stat": "stat|statistical", "sys": "syst?|systematic"}
 SIDES = {"plus": "plus|pos|up|upper|hi|high", "minus": "minus|neg|down|lower|lo|low"}
 SCALED = r"relative|frac\w*|var|variance|squared?|fwhm|expanded|k[23]|[2-9]|9\d|1[0e]\w*"
@@ -60,16 +61,16 @@ SCALED = r"relative|frac\w*|var|variance|squared?|fwhm|expanded|k[23]|[2-9]|9\d|
 
 ESTIMATE = r"estimat\w+|est|extrapol\w+|extrap|systematics?|syst?|tms|trends?|unmeasured"
 NEGATION = "not?|non"
-LEVEL = r"levels?|state|isomer\w*|excit\w+|exc?|eexc|elev(el)?|liso?"
+LEVEL = r"levels?|state|isomer\w*|metastable|excit\w+|exc?|eexc|elev(el)?|liso?"
 GROUND = "ground|groundstate|gs"
-FILLER = "is|isa|was|from|by|of|flag|value|mass|me|be|only|e|energy|index|number|no|type|nuclear"
+FILLER = "is|isa|was|from|by|of|flag|value|mass|me|be|only|e|energy|index|id|number|no|type|nuclear"
 ION = "ion|ionic|ions"
 CHARGE = "q|charge|chargestate|ioncharge"
 
 DIFFERENCE = r"diff\w*|dev|deviation|res|resid|residual|correction|minus|shift"
 REMARK = r"(notes?|comments?|remarks?|status|type|kind|flags?|origin|source|method|provenance)+"
 UNRELATED = (
-    r"s[12]?[np]|q.*|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?|radius|radii|index|id|unnamed|row|run"
+    r"s[12]?[np]|q|q(?!u).*|[dδσ](r|t)|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?|radius|radii|index|id|unnamed|row|run"
     r"|half|halflife|life|lifetime|hl|hls|t12|thalf|decay|width|branching|abundance|yield"
     r"|spin|parity|j|jpi?|jπ|iπ|isospin|tz|dipole|quadrupole|moment|distance|bound|learner"
     r"|year|date|discovery|ensdf\w*|authors?|doi|citation|paper|url|facility|lab|trap|setup"

@@ -9,6 +9,7 @@ from massbench.data.reading.sheets.fields import (
     BLANKS,
     COMMENT,
     MAX_LINE,
+    REMARK,
     RULE,
     SEPARATORS,
     find_separator,
@@ -22,8 +23,6 @@ from massbench.data.reading.sheets.fields import (
 )
 from massbench.data.reading.sheets.headers import MAX_PREAMBLE, find_header
 from massbench.data.reading.sheets.sheet import Sheet
-
-_REMARK = re.compile(r" [#!] +(?=[^\W\d])")
 
 
 def split_sheet(source: Input, lines: list[str], form: str = "") -> Sheet:
@@ -107,8 +106,8 @@ def _rows(
     """Rows of one width, what follows each, and the lines padded with no telling where."""
     remarks = [""] * len(texts)
     joined = "\n".join(texts)
-    if _REMARK.search(joined) and all(meaning(name).role != "estimated" for name in names):
-        parts = [_REMARK.split(text, maxsplit=1) for text in texts]
+    if REMARK.search(joined) and all(meaning(name).role != "estimated" for name in names):
+        parts = [REMARK.split(text, maxsplit=1) for text in texts]
         joined, remarks = (
             "\n".join(part[0] for part in parts),
             ["".join(part[1:]) for part in parts],

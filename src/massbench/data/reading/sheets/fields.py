@@ -28,10 +28,11 @@ MAX_LINE = 20_000
 # A spreadsheet's #N/A or #DIV/0! at the start of a row does not make it a comment.
 COMMENT = re.compile(r"\s*(?!#N/A|#[A-Z/0]+[!?])(?:[#!%]|//)+")
 RULE = re.compile(r"[-=_*~+|:,;\s\"\x1a]*|\s*```\w*\s*|\s*\\(?:hline|\w+rule|begin|end)\b[^&]*")
+REMARK = re.compile(r" [#!] +(?=[^\W\d])")
 
 _LONE_HASH = re.compile(r"(?<=[\d).])( +)#(?!\S)")
 _BRACKET = re.compile(r"(?<=[\d.#)])( +)(\((?:[\d.,#]+|stat\.?|syst?\.?)\))")
-_PLUS_MINUS = re.compile(r"(?<![ \t])[ \t]*(?:±|\+/-|\+-(?= ))[ \t]*")
+_PLUS_MINUS = re.compile(r"(?<![ \t])[ \t]*(?:±|\\pm|\+/-|\+-(?= ))[ \t]*")
 _WHOLE = re.compile(r"\d{1,3}(?:[.,]0*)?|\d\.\d+[eEdD]\+?0*[012]")
 _THOUSANDS = re.compile(r"[-+]?\d{1,3}(?: \d{3})* \d{3}(?:\d{3})?(?!\d)\S*")
 _THOUSANDTHS = re.compile(r"[-+]?[\d ]+[.,]\d{3}(?: \d{3})* \d{1,3}\(\S+")
@@ -55,7 +56,10 @@ def looks_like_row(fields: list[str]) -> bool:
     whole = sum(_WHOLE.fullmatch(cell) is not None for cell in cells)
     if whole > 1 or (whole and any(cell.isalpha() and len(cell) < 4 for cell in cells)):
         return True
-    names = (cell for cell in cells[:30] if not is_number(cell))
+    names = [cell for cell in cells[:30] if not is_number(cell)]
+    if len(names) == len(cells):
+        # With no number beside them, p, n and t are more likely headings than particles.
+        names = [name for name in names if not name.isalpha()]
     return len(fields) > 1 and any(is_nuclide(name, marked=True) for name in names)
 
 
@@ -133,8 +137,10 @@ def tidied(text: str, separator: str, names: list[str]) -> str:
     roles = {meaning(name).role for name in names}
     if separator != BLANKS:
         return text
-    if "±" in text or ("+" in text and ("+/-" in text or "+-" in text)):
-        text = _PLUS_MINUS.sub(" " if "sigma" in roles else "±", text)
-    if "(" in text:
+    # Under a header with a column for them, uncertainties are fields of their own.
+    apart = "sigma" in roles and not roles.isdisjoint({"mass", "difference", ""})
+    if "(" in text and not apart:
         text = _BRACKET.sub(r"\2\1", text)
+    if "±" in text or "\\pm" in text or ("+" in text and ("+/-" in text or "+-" in text)):
+        text = _PLUS_MINUS.sub(" " if apart else "±", text)
     return _LONE_HASH.sub(r"#\1", text) if "#" in text and "estimated" not in roles else text

@@ -18,6 +18,9 @@ MAX_BYTES = 50_000_000
 MAX_ROWS = 500_000
 """Several times the nuclides of the whole chart. Each line costs about 600 bytes to read."""
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+"""In order of preference: bytes that are valid UTF-8 are that, however few of them there are."""
+
 _streams: dict[Hashable, bytes] = {}
 """What each pipe gave, since it cannot be read again."""
 
@@ -46,7 +49,8 @@ def require_size(source: Input, size: int) -> None:
 def decode(data: bytes) -> str:
     """The text of a file."""
     # A table of numbers is all noise to the library's test for prose, which `threshold` lifts.
-    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "latin_1"], threshold=99).best())
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99)
+    return str(min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default="\0"))
 
 
 def plain(text: str) -> str:

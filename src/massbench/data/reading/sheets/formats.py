@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from massbench.data.reading.input import Input
+from massbench.data.reading.notation.marks import is_nuclide
 from massbench.data.reading.sheets.delimited import split_sheet
+from massbench.data.reading.sheets.fields import looks_like_row
 from massbench.data.reading.sheets.files import (
     MAX_ROWS,
     decode,
@@ -56,7 +58,7 @@ _MARKUP = {
     r"(?:.*\n){0,20}?\[\[\w+\]\]": f"TOML: {_RECORDS}",
 }
 _YAML = re.compile(r"""[ -]*\{?["']?[\w-]+["']?:(?:\s|$)|---\s*$|\.\.\.\s*$| *- \S""")
-_JSON = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*")')
+_JSON = re.compile(r'(?:\s*+(?://|#|```).*\n){0,20}\s*+(?=\[\s*(?:\{|\[\s*[-\d"])|\{\s*")')
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,8 @@ def open_file(source: Input) -> Text | Sheet:
     text = plain(decode(data))
     if "\0" in text:
         raise source.error("not a text file, gzip or xlsx: write its table as CSV")
-    if _JSON.match(text):
-        return _records(replace(source, place="record"), text)
+    if found := _JSON.match(text):
+        return _records(replace(source, place="record"), text[found.end() :].rstrip("` \r\n"))
     return Text(source, split_lines(source, text))
 
 
@@ -142,6 +144,9 @@ def _workbook(source: Input, data: bytes) -> Text:
     except Exception as error:
         raise source.error(f"a damaged xlsx file ({describe(error)}): {_SAVE} again") from None
     tabs = {name: tab for name, tab in tabs.items() if not tab.empty}
+    if not source.layout.sheet:
+        # A sheet of notes has no rows of nuclides.
+        tabs = {name: tab for name, tab in tabs.items() if _has_rows(tab)} or tabs
     wanted = source.layout.sheet or next(iter(tabs), "")
     if len(tabs) > 1 and not source.layout.sheet:
         ways = source.choices({"sheet": name} for name in list(tabs)[:5])
@@ -152,9 +157,12 @@ def _workbook(source: Input, data: bytes) -> Text:
     return Text(source, split_lines(source, plain(text)), f"sheet {wanted!r}")
 
 
+def _has_rows(tab: pd.DataFrame) -> bool:
+    return any(map(looks_like_row, tab.head(100).fillna("").to_numpy().tolist()))
+
+
 def _records(source: Input, text: str) -> Sheet:
-    """JSON: a list of records, a record on each line, a list for each column, or an object that
-    holds one list of records."""
+    """JSON: records in a list, a line or a nuclide's name each, or a list for each column."""
     import pandas as pd
 
     if text.count("{") > MAX_ROWS:
@@ -166,7 +174,12 @@ def _records(source: Input, text: str) -> Sheet:
         )
         if isinstance(content, dict):
             lists = [each for each in content.values() if _are_records(each)]
-            content = lists[0] if len(lists) == 1 else content
+            if len(lists) == 1:
+                content = lists[0]
+            elif all(map(is_nuclide, content)) and _are_records(list(content.values())):
+                content = [{"nuclide": name} | record for name, record in content.items()]
+            elif not any(isinstance(each, list | dict) for each in content.values()):
+                content = [content]
         frame = pd.json_normalize(content) if _are_records(content) else pd.DataFrame(content)
     except (ValueError, TypeError, RecursionError) as error:
         raise source.error(

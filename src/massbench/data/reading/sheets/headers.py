@@ -11,6 +11,7 @@ from massbench.data.reading.notation.units import unit_of
 from massbench.data.reading.sheets.fields import (
     BLANKS,
     COMMENT,
+    REMARK,
     RULE,
     SEPARATORS,
     looks_like_row,
@@ -23,6 +24,7 @@ from massbench.data.reading.sheets.fields import (
 
 MAX_PREAMBLE = 500
 
+_OTHER_UNITS = ("s", "ms", "μs", "us", "ns", "fm", "%")
 _PHRASE = re.compile(
     r"(?i)\b(?:(?:atomic|total|nuclear) )?(?:mass excess|binding energy(?: per nucleon)?"
     r"|(?:mass|proton|neutron|atomic) number)|atomic mass|half life"
@@ -118,7 +120,8 @@ def _fitted(names: list[str], rows: list[list[str]], separator: str) -> list[str
     if numbered and all(len(row) == len(names) + 1 for row in rows):
         return ["", *names]
     if separator == BLANKS:
-        rows = [regrouped(tidied(" ".join(row), BLANKS, names).split(), names) for row in rows]
+        texts = (REMARK.split(" ".join(row))[0] for row in rows)
+        rows = [regrouped(tidied(text, BLANKS, names).split(), names) for text in texts]
     needed = sorted(map(numeric_width, rows))[(len(rows) - 1) // 2]
     # Between blanks, a name too many may be half of another name.
     spare = [name for name in names[max(map(len, rows)) :] if separator == BLANKS]
@@ -134,7 +137,7 @@ def _with_units(source: Input, header: Header, lines: list[str], separator: str)
             continue
         cells = [cell.strip() for cell in split(COMMENT.sub("", lines[i], count=1), separator)]
         units = list(filter(unit_of, cells))
-        says = units or any(meaning(cell).origin for cell in cells)
+        says = units or any(meaning(cell).origin or cell in _OTHER_UNITS for cell in cells)
         if not says or any(map(is_number, cells)) or any(map(str.isdigit, "".join(cells[:1]))):
             break
         columns = list(range(len(cells)))

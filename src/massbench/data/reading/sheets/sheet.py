@@ -36,6 +36,7 @@ class Sheet:
     """Whether it is in a format of the evaluators, who flag their estimates."""
     known: Mapping[int, Meaning] = field(default_factory=dict)
     """The columns whose cells or options say more than their names."""
+    _cells: dict[int, list[str]] = field(default_factory=dict, init=False)
     _numbers: dict[int, Numbers] = field(default_factory=dict, init=False)
 
     @property
@@ -45,7 +46,9 @@ class Sheet:
 
     def cells(self, column: int) -> list[str]:
         """A column's text."""
-        return [row[column].strip() for row in self.rows]
+        if column not in self._cells:
+            self._cells[column] = [row[column].strip() for row in self.rows]
+        return self._cells[column]
 
     def numbers(self, column: int) -> Numbers:
         """A column's numbers."""

@@ -1,10 +1,12 @@
-"""The last stage: which rows have a value, which repeat another, and which cannot be right."""
+"""Which rows have a value, which repeat another, and which cannot be right."""
 
 import numpy as np
 
 from massbench.data.reading.columns.interpretation import Fit, may_be_placeholder
-from massbench.data.reading.columns.nuclides import Nuclides
+from massbench.data.reading.columns.nuclides import Identity, Nuclides, identify
+from massbench.data.reading.columns.scales import Scale
 from massbench.data.reading.input import quoted
+from massbench.data.reading.notation.units import MEV
 from massbench.data.reading.sheets.sheet import Sheet
 from massbench.data.surface import find_breaks, is_far, liquid_drop, tolerance
 from massbench.physics.arrays import Bools, Floats, Ints
@@ -13,6 +15,24 @@ from massbench.physics.nuclides import nuclide_name
 
 _ROUNDED = 0.0101
 """The evaluators round to no more than 10 keV, so zeros beyond that are the value's own."""
+
+
+def require_values(sheet: Sheet, identity: Identity, column: int) -> Floats:
+    """A column's numbers, of which there must be some, each in its place."""
+    source, numbers = sheet.source, sheet.numbers(column)
+    if numbers.faults:
+        mark = sheet.rows[min(numbers.faults)][column].strip()
+        is_word = mark.isalpha() and len(mark) < 20 and not source.layout.missing
+        advice = f"If it stands for no value, use {source.typed(missing=mark)}" if is_word else ""
+        sheet.refuse(identify(sheet, identity).faults | numbers.faults, advice)
+    if column > len(identity):
+        source.refuse(
+            dict.fromkeys(sheet.uneven, "fewer fields than other rows, and not aligned with them"),
+            "Write NaN where there is no value",
+        )
+    if np.isnan(numbers.values).all():
+        raise source.error(f"{sheet.title(column)} has no values")
+    return numbers.values
 
 
 def find_placeholders(at: Nuclides, values: Floats, binding: Floats) -> Bools:
@@ -56,7 +76,7 @@ def find_repeats(sheet: Sheet, at: Nuclides, values: Floats, present: Bools) -> 
 def _pick_one_set(sheet: Sheet, rows: Ints, keys: Ints) -> str:
     """Advice for a file that holds several tables, one below another."""
     sets = {}
-    for column in sheet.having("", "other", "remark"):
+    for column in sheet.having("", "other", "remark", "ignored"):
         labels = [sheet.rows[row][column].strip() for row in rows.tolist()]
         if len(set(zip(labels, keys.tolist(), strict=True))) == len(rows):
             sets[column] = list(dict.fromkeys(labels))
@@ -96,10 +116,13 @@ def refuse_strays(sheet: Sheet, fit: Fit, at: Nuclides, binding: Floats, masses:
     )
 
 
-def last_digit(values: Floats, unit: float) -> Floats:
-    """What the last digit of each value is worth in MeV, where 1 is worth `unit`."""
-    steps = 10.0 ** np.arange(2, -13, -1)[:, None]
-    whole = np.abs(values - np.round(values / steps) * steps) <= 1e-14 * np.abs(values)
-    own = np.where(whole, steps, 0).max(axis=0) * unit
-    finest = own[~np.isnan(values)].min()
-    return np.asarray(np.minimum(own, max(finest, _ROUNDED)), float)
+def rounding(scale: Scale, masses: Masses, values: Floats) -> Floats:
+    """The most that writing each mass down as this value can have moved it, in MeV."""
+    digit = np.zeros(len(values))
+    for step in 10.0 ** np.arange(-12, 3):
+        digit[np.abs(values - np.round(values / step) * step) <= 1e-14 * np.abs(values)] = step
+    digit *= MEV[scale.unit]
+    digit = np.minimum(digit, max(digit.min(), _ROUNDED))
+    # Other quantities are worked out from a rounded mass excess, with constants that vary.
+    slack = 1e-5 if scale.quantity == "mass_excess" else 1e-3
+    return digit * scale.per_nuclide(masses.z, masses.n) / 2 + slack

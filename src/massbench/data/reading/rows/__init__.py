@@ -1,0 +1,1 @@
+"""The third stage: which rows count, and the `Reading` that they make."""

@@ -1,0 +1,210 @@
+"""Measurements as journals print them and databases export them.
+
+Each file holds 136Sn and 137Sn, and may hold a third row that must not count. Every spelling is
+either read rightly, or asked about with advice of which one choice reads it rightly.
+"""
+
+import re
+import shlex
+
+import pytest
+
+import massbench
+from massbench import InputError
+from massbench.physics.energies import to_mass_excess
+
+RIGHT = [-56.32, -50.39, 0.2, 0.3]
+ADVICE = re.compile(r"'f:[^']*'|\bf:\w+=[^\s;]*[^\s;,.]|\bf:\w+=\w+=(?=;)")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def save(text):
+    with open("f", "w", encoding="utf-8") as file:  # noqa: PTH123
+        file.write(text)
+    return "f"
+
+
+def values(spec):
+    masses = massbench.load_dataset(spec, training=False).masses.measured()
+    return [*to_mass_excess(masses.z, masses.n, masses.binding_energy), *masses.sigma]
+
+
+def outcomes(spec, steps=3):
+    """What each choice of each piece of advice leads to. Every one must end in a reading."""
+    try:
+        return [values(spec)]
+    except InputError as error:
+        message = str(error)
+    advised = [shlex.split(each)[0] for each in ADVICE.findall(message)]
+    assert advised, message
+    assert steps, message
+    return [result for each in advised for result in outcomes(each, steps - 1)]
+
+
+def with_errors(header, first="200", second="300"):
+    return f"nuclide,ME (keV),{header}\n136Sn,-56320,{first}\n137Sn,-50390,{second}\n"
+
+
+def with_mark(header, kept, dropped):
+    rows = f"136Sn,-56320,200,{kept}\n137Sn,-50390,300,{kept}\n138Sn,-45100,400,{dropped}\n"
+    return f"nuclide,ME (keV),err (keV),{header}\n{rows}"
+
+
+def with_third(name):
+    return f"nuclide,ME,err\n136Sn,-56320,200\n137Sn,-50390,300\n{name},-45100,400\n"
+
+
+def in_cells(form, separator):
+    rows = (form.format(*row) for row in [(56, 320, 200, 120, 160), (50, 390, 300, 180, 240)])
+    return "nuclide{0}ME (keV)\n136Sn{0}{1}\n137Sn{0}{2}\n".format(separator, *rows)
+
+
+UNCERTAINTIES = (
+    "experimental uncertainty (keV)|std dev|standard error|exp. error|1σ|u(ME)|u (keV)|+/-|s.d.|δME"
+    "|Δ(ME)|dm|MassExcessUncertainty|ME.err|unc (68% CL)"
+    "|estimated uncertainty|error in the trap (keV)"
+)
+PARTS = [
+    ("err_plus,err_minus", "210,190", "310,290"),
+    ("+err,-err", "210,-190", "310,-290"),
+    ("stat. error,systematic error", "120,160", "180,240"),
+    ("σ_stat (keV),σ_syst (MeV)", "120,.16", "180,.24"),
+    ("stat,syst,total error", "5,7,200", "5,7,300"),
+    ("err", "+210-190", "±300"),
+    ("err", "(200)", "(300)"),
+    ("err", "<200", "300"),
+    ("err", "0.2 MeV", "0.3 MeV"),
+    ("err,unit", "200,keV", "300,keV"),
+    ("uncertainty (%),dME", "0.4,200", "0.6,300"),
+    ("err,S2n (keV),err", "200,6000,9", "300,5900,9"),
+    ("err,B (MeV),T1/2 (ms),err", "200,1114.9,345,15", "300,1117.0,230,30"),
+    ("err,ME_AME,err,ΔME", "200,-56170#,9#,150", "300,-50150#,9#,240"),
+]
+CELLS = [
+    "-{}{}({})",
+    "−{}\u2009{}({})",
+    "-{} {} ({})",
+    "-{0}{1}({3})({4})",
+    "-{0}{1} ± {3} (stat) ± {4} (syst)",
+    "-{0}{1}^{{+{2}}}_{{-{2}}}",
+    r"$-{}\,{} \pm {}$",
+    "-{}{}({}) keV",
+    "-{} {}.0({}0)",
+]
+MARKS = [
+    ("is_measured", "True", "False"),
+    ("Experimental", "x", ""),
+    ("not_measured", "0", "1"),
+    ("me_systematics", "N", "Y"),
+    ("sys", "N", "Y"),
+    ("#", "", "#"),
+    ("status", "measured", "extrapolated"),
+    ("comment", "", "from systematics"),
+    ("Ex (keV)", "", "350(15)"),
+    ("E* (keV)", "0", "350"),
+    ("Elevel", "0.0", "0+X"),
+    ("Level Index", "0", "1"),
+    ("state", "g.s.", "m"),
+    ("is_gs", "1", "0"),
+    ("note", "", "isomer"),
+]
+ISOMERS = ["138mSn", "138Snm", "Sn-138m", "138m2Sn", "138Sn*", "$^{138}$Sn$^m$", "¹³⁸ᵐSn"]
+WHOLE_TABLES = [
+    "Nuclide,T1/2 (ms),Ref. ion,Frequency ratio r,ME (keV),ME AME2020 (keV),Difference (keV)\n"
+    "136Sn,345(15),133Cs,1.02283455(16),-56320(200),-56170(200)#,-150(283)\n"
+    "137Sn,230(30),133Cs,1.03040055(24),-50390(300),-50150(300)#,-240(424)",
+    "Atom,Counts,This work (keV),AME2020 (keV),δm/m,year\n"
+    "136Sn,345,-56320(200),-56170#,1.5e-6,2024\n137Sn,12,-50390(300),-50150#,2.2e-6,2024",
+    "Z,Atomic mass,ME,dME\n50,136,-56320,200\n50,137,-50390,300",
+    "A El ME err\n136 Sn -56320 (200)\n137 Sn -50390 (300)\n138m Sn -45100 (400)",
+    "nuclide ME err\n136Sn -56320 200 # new\n137Sn -50390 300\n138Sn -45100 400 # estimated",
+    "nuclide,ME (mmu),err\n136Sn,-60.462004,0.214709\n137Sn,-54.095888,0.322063",
+    "nuclide,ME (1e-6 u),err\n136Sn,-60462.004,214.709\n137Sn,-54095.888,322.063",
+    "nuclide mass(u)\n136Sn 135.939 537 996(214709)\n137Sn 136.945 904 112(322063)",
+]
+READ = [
+    *map(with_errors, UNCERTAINTIES.split("|")),
+    *(with_errors(*each) for each in PARTS),
+    *(in_cells(form, separator) for form in CELLS for separator in " ;"),
+    *(with_mark(*each) for each in MARKS),
+    *map(with_third, ISOMERS),
+    *WHOLE_TABLES,
+]
+
+ASKED = [
+    *map(with_errors, ["Fehler", "delta", "e_ME", "deviation", "run error"]),
+    with_errors("err,calibration", "120,160", "180,240"),
+    with_errors("err,other err", "120,160", "180,240"),
+    with_errors("stat,T1/2 (ms),sys", "120,5,160", "180,4,240"),
+    with_errors("S2n (keV),err", "6000,200", "5900,300"),
+    with_errors("AME2020,stat,sys", "-56170,120,160", "-50150,180,240"),
+    with_mark("xBE", "0", "1"),
+    with_mark("sys", "0", "1"),
+    with_mark("first measured", "yes", "no"),
+    with_mark("flag", "2", "1"),
+    with_mark("flag", "", "*"),
+    with_mark("geschätzt", "nein", "ja"),
+    with_mark("quality", "very good", "guess"),
+    with_mark("E (keV)", "0", "350"),
+    with_mark("origin of value", "measured", "estimated"),
+    "nuclide,ME (MeV),err\n136Sn,-56.32,200\n137Sn,-50.39,300",
+    "nuclide,ME (MeV),err (keV)\n136Sn,-56320,200\n137Sn,-50390,300",
+    "nuclide,ME (keV),ΔME\n136Sn,-56320(200),150\n137Sn,-50390(300),240",
+    "nuclide,ME,err\n136Sn,-56320,200\n137Sn,-50390,300\n138Sn,tbd,400",
+    "nuclide,ME,err,set\n136Sn,-56320,200,A\n137Sn,-50390,300,A\n136Sn,-56120,200,B",
+    "nuclide,Mth,err\n136Sn,-56320,200\n137Sn,-50390,300",
+    "ion,ME,err\n136Sn+,-56320,200\n137Sn+,-50390,300",
+    "nuclide,ionic mass (u),err (keV)\n136Sn,135.938989431,200\n137Sn,136.945355547,300",
+    "nuclide ME\n136Sn -56320 200\n137Sn -50390 300",
+    "50 86 -56320 200\n50 87 -50390 300",
+    "Z N ME err\n50 136 -56320 200\n50 137 -50390 300",
+]
+
+
+@pytest.mark.parametrize("text", READ, ids=range(len(READ)))
+def test_ordinary_spellings_are_read(text):
+    assert values(save(text)) == pytest.approx(RIGHT, abs=1e-5)
+
+
+@pytest.mark.parametrize("text", ASKED, ids=range(len(ASKED)))
+def test_others_are_asked_about_and_the_advice_works(text):
+    with pytest.raises(InputError):
+        values(save(text))
+    assert pytest.approx(RIGHT, abs=1e-5) in outcomes("f")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (with_errors("2σ", "400", "600"), "may not be one standard deviation"),
+        (with_errors("uncertainty (%)", "0.4", "0.6"), "may not be one standard deviation"),
+        (with_errors("err,unit", "0.2,MeV", "300,keV"), "several units"),
+        (with_mark("comment", "", "value extrapolated from trends"), "line 4: .* may bear on"),
+        (with_mark("estimated", "no", "maybe"), "line 4: .* neither true nor false"),
+        (with_mark("state", "1", "2"), "marks 3 rows of 3 as an excited state"),
+        ("nuclide ME\n136Sn -56320(200)\n137Sn -50390(300) # and 20 keV", "line 3: .* may bear"),
+        ("nuclide,ME_isomer\n136Sn,-56320", "no column of masses"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        values(save(text))
+
+
+def test_only_singly_charged_ions_are_converted():
+    with pytest.raises(InputError, match=r"line 4: its charge is not 1\+"):
+        values(save(with_third("138Sn2+")) + ":convention=ionic")
+
+
+def test_unread_columns_and_excited_rows_are_named(caplog):
+    caplog.set_level("INFO", "massbench")
+    values(save("nuclide,ME,Ex,T1/2\n136Sn,-56320(20),,5\n136Sn,-56000(20),320,7"))
+    assert "not read: 'T1/2'; 1 row left out as excited (line 3)" in caplog.text
+
+
+def test_commas_in_uncertainties_are_read_as_those_of_the_values():
+    assert values(save('nuclide,ME,err\n136Sn,"-56,320.0","1,200"')) == pytest.approx([-56.32, 1.2])
