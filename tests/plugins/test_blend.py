@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -31,9 +32,9 @@ def as_model(name, masses):
     return Model(name, lambda train, context: predictor)
 
 
-def fit(train, *members):
+def fit(train, *members, **context):
     models = [member(m) if isinstance(m, str) else m for m in members]
-    return blend.fit(train, Context(models={model.name: model for model in models}))
+    return blend.fit(train, Context(models={model.name: model for model in models}, **context))
 
 
 @pytest.fixture(scope="module")
@@ -48,21 +49,56 @@ def test_the_default_members_are_bundled_whole():
         assert massbench.table_entries()[name].download is None
 
 
+@pytest.mark.slow
 def test_the_paper_split():
     (split,) = massbench.time_split("paper").folds
-    fitted, test = fit(split.train, *blend.MEMBERS.split("+")), split.test
+    fitted = fit(split.train, *blend.MEMBERS.split("+"), auxiliary=split.auxiliary)
+    test = split.test
     errors = fitted.predict(test.z, test.n) - test.binding_energy
-    assert rms(errors) < 0.17
-    assert rms(errors[test.sigma < 0.1]) <= 0.120
+    assert rms(errors) <= 0.150
+    assert rms(errors[test.sigma < 0.1]) <= 0.100
     assert np.mean(abs(errors) < 1.96 * np.hypot(fitted.sigma(test.z, test.n), test.sigma)) > 0.92
 
 
+@pytest.mark.slow
 def test_far_from_the_data(downloads):
     row = massbench.compare("blend", "none", "distance", truth="frdm12", jobs=1).iloc[0]
     assert "without frdm95" in row.note
     assert row.n_test == 2891
-    assert row.rms_test <= 1.05
+    assert row.rms_test <= 0.80
     assert min(step["coverage_95"] for step in row.by_distance) >= 0.85
+
+
+@pytest.fixture(scope="module")
+def default():
+    data = massbench.load_dataset(2020)
+    return fit(data.masses.measured(), *blend.MEMBERS.split("+"), auxiliary=data.auxiliary)
+
+
+@pytest.mark.slow
+def test_samples_far_out_look_like_nuclei(default):
+    z, n = default.nuclides()
+    even = default.mean.where((z % 2 == 0) & (n % 2 == 0) & (z >= 28) & (z <= 94) & (n > z))
+    z, n = even.z, even.n
+    far = (z <= 92) & (n > 1.3 * z) & (massbench.isotopic_distance(z, n, default.train) >= 10)
+    rises, crossings, lead = [], [], []
+    for draw in default.predict(z, n) + default.sample(z, n, 300, np.random.default_rng(0)):
+        s2n = partial(massbench.OBSERVABLES["s2n"].of, Masses(z, n, draw).at)
+        bound = far & (s2n(z, n) > 0)
+        rises.append(np.mean((s2n(z, n) - s2n(z, n - 2))[bound] > 0.5))
+        crossings.append(np.mean((s2n(z + 2, n) < s2n(z, n))[bound]))
+        lead.append(n[bound & (z == 82)].max() == 184)
+    assert np.mean(rises) <= 0.02
+    assert np.mean(crossings) <= 0.01
+    assert np.mean(lead) >= 0.7
+
+
+@pytest.mark.slow
+def test_the_measured_q_alpha_of_oganesson_is_kept(default):
+    z, n, qalpha = np.array([118]), np.array([176]), massbench.OBSERVABLES["qalpha"]
+    assert qalpha.of(default.predict, z, n) == pytest.approx(11.867, abs=0.03)
+    assert qalpha.variance(default.covariance, z, n) < 0.035**2
+    assert default.sigma(z, n) > 0.3
 
 
 def test_it_covers_the_union_of_its_tables_and_no_more(train):
@@ -81,7 +117,7 @@ def test_no_jump_where_a_table_ends(train):
     parting = Masses(whole.z, whole.n, whole.binding_energy + np.maximum(whole.n - 95, 0))
     fitted = fit(train, "dz28", as_model("short", parting.where(parting.n <= 105)))
     z, n = np.full(16, 50), np.arange(97, 113)
-    offset = fitted.predict(z, n) - whole.at(z, n)
+    offset = fitted.predict(z, n) - fit(train, "dz28").predict(z, n)
     assert offset.max() > 3
     assert abs(np.diff(offset)).max() < 1
 

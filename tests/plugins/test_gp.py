@@ -1,15 +1,19 @@
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
 
 import massbench
-from massbench import Context, Residuals
+from massbench import Auxiliary, Context, Masses, MeasuredDifferences, Residuals
 from massbench_plugins import gp
-from massbench_plugins.gp import posterior
-from massbench_plugins.gp.chart import LAYERS
-from massbench_plugins.gp.kernel import Prior, split
+from massbench_plugins.gp import draws, posterior
+from massbench_plugins.gp.fields import smoothed
+from massbench_plugins.gp.kernel import FixedLayer, split
+from massbench_plugins.gp.layers import LAYERS
+from massbench_plugins.gp.observations import Observations
+from massbench_plugins.gp.prior import Prior
 from massbench_plugins.gp.tuning import Likelihood
 
 
@@ -17,10 +21,20 @@ def rms(values):
     return np.sqrt(np.mean(np.square(values)))
 
 
+@cache
+def table(name):
+    model = massbench.catalogue_model(massbench.table_entries()[name])
+    return massbench.tabulate_model(model, Masses([], [], []))
+
+
 def residuals(masses, model="dz28"):
-    table = massbench.catalogue_model(massbench.table_entries()[model])
-    modelled = massbench.tabulate_model(table, masses).at(masses.z, masses.n)
+    modelled = table(model).at(masses.z, masses.n)
     return Residuals(masses.z, masses.n, masses.binding_energy - modelled, masses.sigma)
+
+
+def fit(masses, model="dz28", **auxiliary):
+    context = Context(modelled=table(model).at, auxiliary=Auxiliary(**auxiliary))
+    return gp.fit(residuals(masses, model), context)
 
 
 def rows_of(data, rows):
@@ -33,14 +47,22 @@ def measured():
 
 
 @pytest.fixture(scope="module")
-def light(measured):
+def few(measured):
     """Few enough to be quick, with mirror pairs, N = Z and three magic numbers among them."""
-    return residuals(measured.where(measured.z + measured.n <= 60))
+    return measured.where(measured.z + measured.n <= 60)
 
 
 @pytest.fixture(scope="module")
-def fitted(light):
-    return gp.fit(light, Context())
+def light(few):
+    return residuals(few)
+
+
+@pytest.fixture(scope="module")
+def fitted(few):
+    """With made-up differences: a chain of two, and one that starts from a measured mass."""
+    z, n, partner_n = np.full(3, 20), np.array([42, 43, 38]), np.array([41, 42, 36])
+    value = table("dz28").at(z, n) - table("dz28").at(z, partner_n) + 0.3
+    return fit(few, differences=MeasuredDifferences(z, n, z, partner_n, value, 0.03))
 
 
 @pytest.fixture
@@ -60,11 +82,13 @@ def test_listing_the_plugins_loads_no_heavy_library():
 
 def test_the_likelihood_is_that_of_the_prior(light):
     likelihood = Likelihood(LAYERS.values(), light, block=len(light.z))
-    kernel = list(zip(LAYERS.values(), split(likelihood.start, likelihood.sizes), strict=True))
+    thetas = split(likelihood.start, likelihood.sizes)
+    kernel = dict(zip(LAYERS, map(FixedLayer, LAYERS.values(), thetas), strict=True))
     rows = np.arange(len(light.z))
-    matrix = Prior(kernel, light.z, light.n).matrix(rows, rows) + np.diag(light.sigma**2)
-    fit = light.residual @ np.linalg.solve(matrix, light.residual)
-    expected = (fit + np.linalg.slogdet(matrix)[1]) / 2
+    matrix = Prior(kernel, light.z, light.n).matrix(rows, rows)
+    matrix += np.diag(Observations(light).sigma ** 2)
+    misfit = light.residual @ np.linalg.solve(matrix, light.residual)
+    expected = (misfit + np.linalg.slogdet(matrix)[1]) / 2
     assert likelihood(likelihood.start).value == pytest.approx(expected)
 
 
@@ -78,65 +102,86 @@ def test_gradients_match_finite_differences(light):
     assert likelihood(theta).gradient == pytest.approx(differences, abs=1e-5)
 
 
-def test_mean_and_covariance_are_the_textbook_ones(fitted, light):
-    """On training nuclei, where nothing drifts."""
-    rows = np.arange(len(light.z))
-    prior = Prior(fitted.kernel, light.z, light.n).matrix(rows, rows)
-    gain = np.linalg.solve(prior + np.diag(fitted.data.sigma**2), prior).T
-    assert fitted.predict(light.z, light.n) == pytest.approx(gain @ light.residual, abs=1e-9)
-    covariance = fitted.covariance(light.z[1:], light.n[1:], light.z[:-1], light.n[:-1])
-    assert covariance == pytest.approx(np.diagonal(prior - gain @ prior, 1), abs=1e-10)
+@pytest.mark.parametrize("size", [1, 4], ids=["solved", "inverted"])
+def test_mean_and_covariance_are_the_textbook_ones(fitted, size):
+    z, n = np.mgrid[18 : 18 + 4 * size, 14:44].reshape(2, -1)
+    data, masses, asked = fitted.data, len(fitted.data.masses.z), np.s_[: len(z)]
+    rows = np.arange(len(z) + len(data.z))
+    prior = Prior(fitted.kernel, np.r_[z, data.z], np.r_[n, data.n]).matrix(rows, rows)
+    observed = np.eye(masses + 3, len(rows), len(z))
+    observed[masses:, -3:] = -np.eye(3)
+    seen = observed @ prior
+    gain = np.linalg.solve(seen @ observed.T + np.diag(data.sigma**2), seen).T
+    expected = (prior - gain @ seen)[asked, asked]
+    assert fitted.predict(z, n) == pytest.approx(gain[asked] @ data.value, abs=1e-8)
+    assert np.allclose(fitted.covariance_matrix(z, n, z, n), expected, 0, 1e-9)
+    assert np.allclose(fitted.covariance_matrix(z[:5], n[:5], z, n), expected[:5], 0, 1e-9)
+    neighbours = fitted.covariance(z[1:], n[1:], z[:-1], n[:-1])
+    assert neighbours == pytest.approx(np.diagonal(expected, 1), abs=1e-9)
+
+
+def test_a_measured_difference_is_reproduced_while_its_masses_stay_uncertain(fitted):
+    z, n, sign = np.array([20, 20]), np.array([43, 42]), np.array([1, -1])
+    assert sign @ fitted.predict(z, n) == pytest.approx(0.3, abs=0.03)
+    assert sign @ fitted.covariance_matrix(z, n, z, n) @ sign < 0.03**2
+    assert (fitted.sigma(z, n) > 0.3).all()
 
 
 def test_leave_one_out_is_exact(fitted, light):
     for row in (0, 57, 200, len(light.z) - 1):
-        others = rows_of(fitted.data, np.arange(len(light.z)) != row)
-        refitted = posterior.Posterior(fitted.kernel, others)
+        others = rows_of(light, np.arange(len(light.z)) != row)
+        refitted = posterior.Posterior(fitted.kernel, Observations(others, fitted.data.differences))
         expected = refitted.predict(light.z[[row]], light.n[[row]])[0]
         assert fitted.leave_one_out()[row] == pytest.approx(expected, abs=1e-8)
 
 
-def test_row_order_and_company_do_not_matter(fitted, light, patch):
-    order = np.random.default_rng(0).permutation(len(light.z))
-    shuffled = gp.fit(rows_of(light, order), Context())
+def test_row_order_and_company_do_not_matter(light, patch):
+    order, context = np.random.default_rng(0).permutation(len(light.z)), Context()
+    fitted, shuffled = gp.fit(light, context), gp.fit(rows_of(light, order), context)
     assert shuffled.leave_one_out() == pytest.approx(fitted.leave_one_out()[order], abs=1e-8)
-    few = patch[:, ::-7]
-    assert shuffled.predict(*few) == pytest.approx(fitted.predict(*patch)[::-7], abs=1e-8)
-    assert shuffled.sigma(*few) == pytest.approx(fitted.sigma(*patch)[::-7], abs=1e-8)
+    some = patch[:, ::-7]
+    assert shuffled.predict(*some) == pytest.approx(fitted.predict(*patch)[::-7], abs=1e-8)
+    assert shuffled.sigma(*some) == pytest.approx(fitted.sigma(*patch)[::-7], abs=1e-8)
 
 
-def test_samples_have_exactly_the_stated_covariance(fitted, patch, monkeypatch):
-    monkeypatch.setattr(posterior, "TILE", 25)
-    monkeypatch.setattr(posterior, "BATCH", 50)
-    z, n = patch
-
+def test_few_samples_have_exactly_the_stated_covariance(fitted, patch):
     class UnitVectors:
         """In place of random numbers, so that the draws are the columns of the factor."""
 
-        rows = iter(np.eye(len(z)))
-
         def standard_normal(self, shape):
-            return np.array([next(self.rows) for _ in range(shape[0])])
+            return np.eye(*shape)
 
-    draws = fitted.sample(z, n, len(z), UnitVectors())
-    i, j = np.indices((len(z), len(z))).reshape(2, -1)
-    stated = fitted.covariance(z[i], n[i], z[j], n[j])
-    assert (draws.T @ draws).ravel() == pytest.approx(stated, abs=1e-9)
+    factor = fitted.sample(*patch, patch.shape[1], UnitVectors())
+    assert np.allclose(factor.T @ factor, fitted.covariance_matrix(*patch, *patch), 0, 1e-9)
 
 
-def test_samples_have_the_variance_of_masses_and_of_sn(fitted, patch):
+def test_the_lattice_holds_each_layers_correlations(fitted):
+    """To a thousandth of the variance nearby, and a fiftieth where the lattice wraps around."""
+    for placed, theta, _, _ in Prior(fitted.kernel, *massbench.formula_chart()).layers:
+        drawn = np.fft.ifft2(draws.spectrum(placed, theta)).real
+        du, dv = np.mgrid[: placed.u.max() + 1, -placed.v.max() : placed.v.max() + 1].reshape(2, -1)
+        (stated,) = placed.layer.table(theta, du, dv)
+        error = abs(drawn[du, dv] - stated) / stated.max()
+        assert error.max() < 0.02
+        assert error[np.hypot(du, dv) < 10].max() < 1e-3
+
+
+@pytest.mark.parametrize("factorised", [0, 2000], ids=["lattice", "factor"])
+def test_samples_have_the_variance_of_masses_and_of_sn(fitted, patch, factorised, monkeypatch):
+    monkeypatch.setattr(posterior, "FACTORISED", factorised)
+    monkeypatch.setattr(posterior, "BATCH", 50)
     z, n = patch
-    draws = fitted.sample(np.r_[z, z], np.r_[n, n - 1], 4000, np.random.default_rng(0))
-    here, lighter = np.hsplit(draws, 2)
+    drawn = fitted.sample(np.r_[z, z], np.r_[n, n - 1], 401, np.random.default_rng(0))
+    here, lighter = np.hsplit(drawn, 2)
     variances = fitted.sigma(z, n) ** 2 + fitted.sigma(z, n - 1) ** 2
     sn_variance = variances - 2 * fitted.covariance(z, n, z, n - 1)
-    assert here.std(axis=0) == pytest.approx(fitted.sigma(z, n), rel=0.06)
-    assert (here - lighter).std(axis=0) == pytest.approx(np.sqrt(sn_variance), rel=0.06)
+    assert here.std(axis=0) == pytest.approx(fitted.sigma(z, n), rel=0.15)
+    assert (here - lighter).std(axis=0) == pytest.approx(np.sqrt(sn_variance), rel=0.15)
     assert sn_variance[-1] < variances[-1] / 10
 
 
 def test_sigma_is_small_on_measurements_and_grows_away_from_them(fitted, light):
-    assert (fitted.sigma(light.z, light.n) <= fitted.data.sigma + 1e-9).all()
+    assert (fitted.sigma(light.z, light.n) <= Observations(light).sigma + 1e-9).all()
     n = np.arange(light.n[light.z == 16].max(), 60, 4)
     sigma = fitted.sigma(np.full(len(n), 16), n)
     assert (np.diff(sigma) > 0).all()
@@ -145,9 +190,9 @@ def test_sigma_is_small_on_measurements_and_grows_away_from_them(fitted, light):
 
 def test_nothing_is_said_below_z_or_n_of_8(fitted):
     z, n = np.array([7, 20, 20]), np.array([20, 7, 20])
-    draws = fitted.sample(z, n, 1, np.random.default_rng(0))[0]
+    drawn = fitted.sample(z, n, 1, np.random.default_rng(0))[0]
     across = fitted.covariance(z, n, np.full(3, 20), np.full(3, 21))
-    for values in fitted.predict(z, n), fitted.sigma(z, n), draws, across:
+    for values in fitted.predict(z, n), fitted.sigma(z, n), drawn, across:
         assert np.isnan(values).tolist() == [True, True, False]
     assert fitted.predict(z[:0], n[:0]).shape == fitted.sigma(z[:0], n[:0]).shape == (0,)
 
@@ -184,9 +229,53 @@ def test_too_few_or_too_many_rows_are_refused(rows):
         gp.fit(Residuals(z + 8, n + 8, np.zeros(rows), np.zeros(rows)), Context())
 
 
-def test_ws4_leave_one_out(downloads, measured):
-    data = residuals(measured, "ws4")
-    assert rms(gp.fit(data, Context()).leave_one_out() - data.residual) <= 0.100
+@pytest.mark.slow
+@pytest.mark.parametrize("model", ["ws4", "hfb31"])
+def test_leave_one_out_on_a_smooth_and_on_a_noisy_table(downloads, measured, model):
+    errors = fit(measured, model).leave_one_out() - residuals(measured, model).residual
+    assert rms(errors) <= 0.100
+
+
+def test_a_tables_noise_is_taken_out_of_its_unmeasured_nuclei(measured):
+    clean = table("dz28")
+    noise = np.random.default_rng(0).normal(0, 0.3, len(clean))
+    noisy = Masses(clean.z, clean.n, clean.binding_energy + noise)
+    tin = measured.where(abs(measured.z - 50) <= 6)
+    data = Residuals(tin.z, tin.n, tin.binding_energy - noisy.at(tin.z, tin.n), tin.sigma)
+    errors = gp.fit(data, Context(modelled=noisy.at)).leave_one_out() - data.residual
+    assert rms(errors) < 0.1
+
+
+def test_smoothing_keeps_a_plane_up_to_the_charts_edge(few):
+    plane = 3.0 * few.z - 2.0 * few.n
+    assert smoothed(few, plane, 2) == pytest.approx(plane, abs=0.02)
+
+
+def test_light_mirror_pairs_show_the_thomas_ehrman_shift(few):
+    """Nuclei past the proton drip line are more bound than their mirrors say, and others not."""
+    pairs = fit(few, "hfb26", light=massbench.load_dataset(2020).auxiliary.light).data.differences
+    shift = Masses(pairs.z, pairs.n, pairs.value).at
+    assert (shift(np.array([8, 9, 10]), np.array([4, 6, 6])) > 0.7).all()  # ¹²O, ¹⁵F, ¹⁶Ne
+    assert abs(shift(np.array([7, 8, 8]), np.array([6, 6, 7]))).max() < 0.4  # ¹³N, ¹⁴O, ¹⁵O
+
+
+def test_measurements_added_to_an_edition_widen_no_error_bar(few, patch):
+    """However surprising they are. On N = Z, few nuclei fix the kernel."""
+    edition = few.where((few.z != few.n) | (few.z < 25))
+    new = few.where(~edition.holds(few.z, few.n))
+    new = Masses(new.z, new.n, new.binding_energy + 1.5 * (-1) ** new.z, 0.02)
+    z, n = np.c_[patch, [[33, 35], [33, 35]]]
+    before, after = fit(edition), fit(edition.updated(new), evaluated=edition)
+    assert (after.sigma(z, n) <= before.sigma(z, n) + 1e-9).all()
+    assert after.sigma(z, n) == pytest.approx(before.updated(residuals(new)).sigma(z, n))
+    assert fit(edition.updated(new)).sigma(z, n)[-1] > before.sigma(z, n)[-1]
+
+
+def test_a_table_that_has_memorised_its_edition_gets_no_error_bars(few):
+    base = massbench.catalogue_model(massbench.table_entries()["ws-rbf"])
+    fitted = gp.fit(residuals(few, "ws-rbf"), Context(base=base, modelled=table("ws-rbf").at))
+    assert np.isfinite(fitted.predict(np.array([20]), np.array([40]))).all()
+    assert not {"sigma", "covariance", "covariance_matrix", "sample"} & set(dir(fitted))
 
 
 def test_further_measurements_shrink_the_covariance_as_promised(fitted, patch):

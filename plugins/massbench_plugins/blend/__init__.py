@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import massbench
+from massbench_plugins.gp import GUIDED_BY
 
 if TYPE_CHECKING:
     from massbench_plugins.blend.predictor import Blend
@@ -16,11 +17,11 @@ MEMBERS = "bskg1+dz28+frdm95+hfb26+ws-rbf+ws3-rbf"
 def fit(train: massbench.Masses, context: massbench.Context, members: str = MEMBERS) -> Blend:
     """Blend `context.models`, which are those of `members` that the split allows."""
     # Imported here, since listing plugins must not load scipy.
-    from massbench_plugins.blend.predictor import Blend
+    from massbench_plugins.blend.predictor import blend
 
     if not context.models:
         raise massbench.InputError("blend has no member that this split allows: try members=a+b")
-    return Blend(train, context.models)
+    return blend(train, context.models, context.auxiliary)
 
 
 @massbench.hookimpl
@@ -34,5 +35,6 @@ def massbench_models() -> list[massbench.Model]:
             refits=True,
             takes_learners=False,
             coverage="wherever a member table is, Z, N >= 8",
+            guided_by=GUIDED_BY,
         )
     ]

@@ -11,7 +11,7 @@ from scipy.sparse.linalg import spsolve
 
 from massbench import Floats, Masses, Model, in_range, load_dataset, table_entries, tabulate_model
 from massbench_plugins.blend.radial import corrections
-from massbench_plugins.gp.posterior import require_size
+from massbench_plugins.gp.learning import require_size
 
 FADE = 10
 """Over about this many nuclides past its end, a table's difference from the others dies away."""

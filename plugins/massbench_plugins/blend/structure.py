@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
 
-from massbench import Bools, Floats, Ints, Masses
-from massbench_plugins import bw2
-from massbench_plugins.gp.chart import LAYERS, N, Z, mass
-from massbench_plugins.gp.kernel import Field, Layer, Term
+from massbench import Floats, Masses
+from massbench_plugins.gp.correlations import N, Z
+from massbench_plugins.gp.drift import Region
+from massbench_plugins.gp.fields import blurred, smoothed, tabulated
+from massbench_plugins.gp.kernel import Layer, Term
+from massbench_plugins.gp.layers import mass
+from massbench_plugins.gp.structure import coulomb_terms
 
-
-def blurred(chart: Masses, values: Floats, width: float) -> Floats:
-    """Each column's Gaussian average over the nuclides around."""
-    grid = np.zeros((chart.z.max() + 1, chart.n.max() + 1, 1 + values.shape[1]))
-    grid[chart.z, chart.n] = np.c_[np.ones(len(chart)), values]
-    sums = gaussian_filter(grid, (width, width, 0), mode="constant")[chart.z, chart.n]
-    return np.asarray(sums[:, 1:] / sums[:, :1])
+REACH = 12
+"""So many nucleons outside the measured region, the weights learned there count for half."""
 
 
 def with_mirror_symmetry(chart: Masses, values: Floats) -> Floats:
@@ -32,7 +28,7 @@ def with_mirror_symmetry(chart: Masses, values: Floats) -> Floats:
     pairs = chart.where(paired)
     if not len(pairs):
         return values
-    coulomb = (pairs.z - pairs.n)[:, None] * np.power.outer(pairs.z + pairs.n, [2 / 3, 0, -1 / 3])
+    coulomb = coulomb_terms(pairs)
     difference = values[paired] - values[mirror[paired]]
     difference -= coulomb @ np.linalg.lstsq(coulomb, difference)[0]
     noise = np.zeros_like(values)
@@ -40,35 +36,24 @@ def with_mirror_symmetry(chart: Masses, values: Floats) -> Floats:
     return values - noise * (chart.z > chart.n)[:, None]
 
 
-def layers(chart: Masses, values: Floats, trained: Bools) -> dict[str, Layer]:
-    """The layers of `gp`, and those that weigh the members and scale their mean's structure."""
-
-    def field(columns: Floats) -> Field:
-        return partial(_look_up, chart, columns)
-
-    def weights(columns: Floats) -> Layer:
-        everywhere, nearby = Term(0.1, {}), Term(0.2, {Z: 10, N: 10})
-        return Layer((everywhere, nearby), (mass,), loadings=field(columns))
-
-    mean = values.mean(axis=1, keepdims=True)
-    deviations = values - mean
+def with_weights(
+    chart: Masses, values: Floats, layers: dict[str, Layer], region: Region
+) -> dict[str, Layer]:
+    """Add the layers that weigh the members, and let their scatter widen the regional one."""
+    deviations = values - values.mean(axis=1, keepdims=True)
     scatter = blurred(chart, (deviations - blurred(chart, deviations, 1)) ** 2, 2).mean(axis=1)
-    discord = np.log(scatter / 0.1**2 + 0.1) / 2
+    discord = tabulated(chart, np.log(scatter / 0.1**2 + 0.1) / 2)
+    # Far out the members differ by many MeV, and weights that vary there would roughen the masses.
+    near = 1 / (1 + (region.distance(chart.z, chart.n)[:, None] / REACH) ** 2)
 
-    liquid_drop = bw2.terms(chart.z, chart.n)[:, :-2]
-    structure = mean - liquid_drop @ np.linalg.lstsq(liquid_drop[trained], mean[trained])[0]
-    shells = blurred(chart, structure, 1)
-    shell_energy = np.tanh(shells[:, 0] / 4)
+    def weights(term: Term, width: float) -> Layer:
+        loadings = tabulated(chart, near * smoothed(chart, deviations, width))
+        return Layer((term,), {mass: 0}, loadings=loadings)
 
-    local, regional = LAYERS["local"], LAYERS["regional"]
-    return LAYERS | {
-        "local": replace(local, covariates=(*local.covariates, field(shell_energy))),
-        "regional": replace(regional, covariates=(*regional.covariates, field(discord))),
-        # A member's finer detail is mostly noise, which the plain mean averages out.
-        "weights": weights(blurred(chart, deviations, 2)),
-        "fine structure": weights(structure - shells),
+    regional = layers["regional"]
+    return layers | {
+        "regional": replace(regional, covariates={**regional.covariates, discord: 0}),
+        # A member's finest detail is mostly noise, which the plain mean averages out.
+        "local weights": weights(Term(0.2, {Z: 10, N: 10}), 1.25),
+        "overall weights": weights(Term(0.1, {}), 4),
     }
-
-
-def _look_up(chart: Masses, columns: Floats, z: Ints, n: Ints) -> Floats:
-    return columns[chart.index(z, n)]

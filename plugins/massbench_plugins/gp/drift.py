@@ -1,40 +1,81 @@
-"""Errors that are zero on the training nuclei and grow with the distance from them.
+"""Errors that vanish on the measured nuclei and grow with the distance from them.
 
-No fit to those nuclei can see such errors, and they move no prediction. Their form and size come
-from how mass tables that agree there part further out, and from no measurement.
+No fit to those nuclei can see such errors. Their form and size come from how mass tables that
+agree there part further out: smoothly, so that a draw of them is still a regular mass surface.
 """
+
+from __future__ import annotations
 
 from functools import partial
 
 import numpy as np
-from scipy.ndimage import binary_closing
-from scipy.spatial import KDTree
+from scipy import ndimage
 
-from massbench import Floats, Ints
-from massbench_plugins.gp.chart import N, Z
-from massbench_plugins.gp.kernel import Kernel, Layer, Term
+from massbench import Bools, Floats, Ints, MeasuredDifferences
+from massbench_plugins.gp.correlations import N, Z, gaussian
+from massbench_plugins.gp.kernel import Field, Layer, Term
+from massbench_plugins.gp.layers import closed_n, neutron_richness
 
-
-def drift(z: Ints, n: Ints, roughness: float) -> Kernel:
-    """The layers for these training nuclei, whose leave-one-out rms is `roughness`."""
-    known = np.zeros((z.max() + 3, n.max() + 3), bool)
-    known[z, n] = True
-    # A hole among the training nuclei, even among even-even ones alone, is no extrapolation.
-    region = KDTree(np.argwhere(known | binary_closing(known, np.ones((5, 5), bool))))
-    layers = (
-        Layer((Term(0.07, {Z: 20, N: 20}),), loadings=partial(_trend, region)),
-        Layer((Term(1.0, {Z: 5, N: 5}),), loadings=partial(_structure, region, roughness)),
-    )
-    return [(layer, layer.terms[0].start) for layer in layers]
+_BORDER, _GRID = 20, (200, 400)
 
 
-def _trend(region: KDTree, z: Ints, n: Ints) -> Floats:
-    """Like an error in the symmetry energy: quadratic at first, and larger in light nuclei."""
-    distance, _ = region.query(np.c_[z, n])
-    return np.asarray((150 * distance / (z + n + 50)) ** 2 / np.hypot(1, distance / 20))
+class Region:
+    """The measured part of the chart, from its nuclides and the differences measured beyond."""
+
+    def __init__(self, z: Ints, n: Ints, differences: MeasuredDifferences) -> None:
+        known = np.zeros(_GRID, bool)
+        known[_cell(z, n)] = True
+        density = ndimage.gaussian_filter(known.astype(float), 2)
+        inside = density > density.max() / 4
+        signed = ndimage.distance_transform_edt(~inside) - ndimage.distance_transform_edt(inside)
+        self._distance = np.maximum(ndimage.gaussian_filter(signed, 4, mode="nearest"), 0)
+        # A hole among the measured nuclides, even among even-even ones alone, is no extrapolation.
+        self._touched: Bools = known | ndimage.binary_closing(known, np.ones((5, 5), bool))
+        self._touched[_cell(differences.z, differences.n)] = True
+        self._touched[_cell(differences.partner_z, differences.partner_n)] = True
+
+    def distance(self, z: Ints, n: Ints) -> Floats:
+        """In nucleons, outside the rounded outline. It has no kinks, and ignores lone nuclides."""
+        return np.asarray(self._distance[_cell(z, n)])
+
+    def untouched(self, z: Ints, n: Ints) -> Floats:
+        """1 where no measurement has reached, and else 0."""
+        return np.where(self._touched[_cell(z, n)], 0.0, 1.0)
 
 
-def _structure(region: KDTree, roughness: float, z: Ints, n: Ints) -> Floats:
-    """A random walk, with steps as large as the training data's own surprises."""
-    distance, _ = region.query(np.c_[z, n])
-    return np.asarray(roughness * np.sqrt(distance))
+def _cell(z: Ints, n: Ints) -> tuple[Ints, Ints]:
+    return np.minimum(z + _BORDER, _GRID[0] - 1), np.minimum(n + _BORDER, _GRID[1] - 1)
+
+
+def drift_layers(region: Region, roughness: float) -> dict[str, Layer]:
+    """The layers for a fit whose leave-one-out rms, in MeV, is `roughness`. None is tuned."""
+    # Rough training data foretell rough surprises. The factor is about 1 for AME2020.
+    ratio = max(roughness / 0.1, 0.01)
+    surprise = ratio * min(ratio, 2)
+    terms: dict[str, tuple[Term, Field]] = {
+        # The outermost measurements, on which the next nuclides lean, are the least sure.
+        "rim drift": (Term(0.1 * surprise, {Z: 15, N: 15}, gaussian), region.untouched),
+        "trend drift": (Term(4.2, {Z: 22, N: 22}, gaussian), partial(_trend, region)),
+        "shell drift": (Term(0.3, {Z: 20, N: 2}), partial(_neutron_shells, region)),
+        "local drift": (Term(0.19 * surprise, {Z: 2, N: 2}), partial(_structure, region)),
+    }
+    return {name: Layer((term,), loadings=field) for name, (term, field) in terms.items()}
+
+
+def _trend(region: Region, z: Ints, n: Ints) -> Floats:
+    """Like an error in the symmetry energy: it grows ever faster, and most in light nuclei.
+
+    The neutron-rich and the proton-rich side each have their own column, and so their own error.
+    """
+    size = (region.distance(z, n) / 10) ** 1.6 * (200 / (z + n + 50)) ** 2.5
+    return np.asarray(size[:, None] * np.sqrt(0.5 + np.outer(neutron_richness(z, n), [1, -1])))
+
+
+def _neutron_shells(region: Region, z: Ints, n: Ints) -> Floats:
+    """The strength of the closed shells, which may fade far from stability."""
+    return np.asarray(np.tanh(region.distance(z, n) / 8) * closed_n(z, n))
+
+
+def _structure(region: Region, z: Ints, n: Ints) -> Floats:
+    """Changes of shape and pairing. Tables differ more in them on the proton-rich side."""
+    return np.asarray(np.tanh(region.distance(z, n) / 8) * np.exp(-2 * neutron_richness(z, n)))

@@ -10,43 +10,17 @@ are w, and then log s and the log lengths of each term.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy import fft
 
 from massbench import Bools, Floats, Ints
+from massbench_plugins.gp.correlations import Axis, Pattern, Shape, matern32
 
-Shape: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]
-"""From r², the correlation and its derivative by −r²/2."""
-Axis: TypeAlias = tuple[int, int]
-"""A direction on the lattice, as the coefficients of its two coordinates."""
 Field: TypeAlias = Callable[[Ints, Ints], Floats]
 """A value for each nuclide, or for loadings a row of values."""
-
-STRIP = 2**15
-"""So many elements of a matrix are worked on at a time, to stay in the CPU's cache."""
-
-
-def rough(r2: Floats) -> tuple[Floats, Floats]:
-    """Matérn 1/2."""
-    r = np.sqrt(r2)
-    value = np.exp(-r)
-    return value, value / np.maximum(r, 1e-12)
-
-
-def smooth(r2: Floats) -> tuple[Floats, Floats]:
-    """Matérn 3/2."""
-    r = np.sqrt(3 * r2)
-    decay = np.exp(-r)
-    return (1 + r) * decay, 3 * decay
-
-
-def gaussian(r2: Floats) -> tuple[Floats, Floats]:
-    value = np.exp(-np.minimum(r2, 200) / 2)  # Underflow is slow.
-    return value, value
 
 
 @dataclass(frozen=True)
@@ -55,22 +29,22 @@ class Term:
 
     size: float
     lengths: dict[Axis, float]
-    shape: Shape = smooth
-    pattern: Callable[[Ints, Ints], Bools | Ints] | None = None
+    shape: Shape = matern32
+    pattern: Pattern | None = None
 
     @property
     def start(self) -> Floats:
         return np.log([self.size, *self.lengths.values()])
 
-    def table(self, theta: Floats, du: Ints, dv: Ints) -> Floats:
-        """The covariance at each offset, and below it one row of derivatives for each parameter."""
-        table = np.zeros((1 + len(theta), len(du)))
+    def table(self, theta: Floats, du: Ints, dv: Ints, derivatives: bool) -> Floats:
+        """The covariance at each offset, and if asked a row of derivatives for each parameter."""
         pattern = self.pattern(du, dv) if self.pattern else np.ones(len(du))
-        kept = np.flatnonzero(pattern)
+        kept = np.s_[:] if pattern.all() else np.flatnonzero(pattern)
         axes = np.reshape(list(self.lengths), (-1, 2)) * np.exp(-theta[1:, None])
-        squares = (axes @ [du[kept], dv[kept]]) ** 2
+        squares = (axes[:, :1] * du[kept] + axes[:, 1:] * dv[kept]) ** 2
         value, slope = self.shape(squares.sum(axis=0))
-        rows = np.vstack([value, 2 * value, slope * squares])
+        rows = np.vstack([value, 2 * value, slope * squares]) if derivatives else value[None]
+        table = np.zeros((len(rows), len(du)))
         table[:, kept] = np.exp(2 * theta[0]) * pattern[kept] * rows
         return table
 
@@ -88,19 +62,44 @@ class Layer:
     """Terms that share their coordinates and the way their amplitude varies over the chart."""
 
     terms: tuple[Term, ...]
-    covariates: tuple[Field, ...] = ()
+    covariates: Mapping[Field, float] = field(default_factory=dict)
+    """Each g, with the slope w that tuning starts from."""
     coordinates: Callable[[Ints, Ints], tuple[Ints, Ints]] = plain
     loadings: Field = ones
 
-    def table(self, theta: Floats, du: Ints, dv: Ints) -> tuple[Floats, Floats]:
-        """The terms' sum at each offset, and its derivatives by their parameters."""
-        parts = split(theta, [len(term.start) for term in self.terms])
-        tables = [term.table(part, du, dv) for term, part in zip(self.terms, parts, strict=True)]
-        return np.sum([t[0] for t in tables], axis=0), np.vstack([t[1:] for t in tables])
+    @property
+    def start(self) -> Floats:
+        """The parameters that tuning starts from, and that an untuned layer keeps."""
+        slopes = list(self.covariates.values())
+        return np.concatenate([slopes, *(term.start for term in self.terms)])
+
+    def of_terms(self, theta: Floats) -> list[Floats]:
+        """Each term's part of the parameters."""
+        return split(theta[len(self.covariates) :], [1 + len(t.lengths) for t in self.terms])
+
+    def table(self, theta: Floats, du: Ints, dv: Ints, derivatives: bool = False) -> Floats:
+        """The terms' sum at each offset, and if asked its derivatives in further rows."""
+        parts = zip(self.terms, self.of_terms(theta), strict=True)
+        tables = [term.table(part, du, dv, derivatives) for term, part in parts]
+        return np.vstack([sum(table[:1] for table in tables), *(table[1:] for table in tables)])
 
 
-Kernel: TypeAlias = list[tuple[Layer, Floats]]
-"""Layers with their parameters."""
+@dataclass(frozen=True, eq=False)
+class FixedLayer:
+    """A layer with values for its parameters."""
+
+    layer: Layer
+    theta: Floats
+    _tables: dict[tuple[int, int], Floats] = field(default_factory=dict, repr=False)
+
+    def table(self, placed: Placed) -> Floats:
+        """The covariance for each code. It is kept, since small queries would repeat it."""
+        if placed.extent not in self._tables:
+            self._tables[placed.extent] = placed.table(self.theta, np.arange(placed.codes))[0]
+        return self._tables[placed.extent]
+
+
+Kernel: TypeAlias = Mapping[str, FixedLayer]
 
 
 def split(values: Floats, sizes: Sequence[int]) -> list[Floats]:
@@ -120,72 +119,25 @@ class Placed:
         self.covariates = np.reshape([g(z, n) for g in layer.covariates], (-1, len(z))).T
         self.loadings = layer.loadings(z, n).reshape(len(z), -1)
         self.active: Bools = np.asarray(self.loadings.any(axis=1))
-        u, v = layer.coordinates(z, n)
-        self._reach = int(np.ptp(v))
-        keys = u * (2 * self._reach + 1) + v
-        self.keys = keys - keys.min()
-        self.codes = int(self.keys.max()) + 1
-
-    @property
-    def start(self) -> Floats:
-        slopes = np.zeros(self.covariates.shape[1])
-        return np.concatenate([slopes, *(term.start for term in self.layer.terms)])
+        # The lattice need only reach the nuclides that the layer acts on.
+        self.u, self.v = (
+            np.where(self.active, x - x[self.active].min(initial=x.max()), 0)
+            for x in layer.coordinates(z, n)
+        )
+        # Rounded up, so that lists of much the same nuclides share one table.
+        self.extent = height, self._reach = int(self.u.max()) | 15, int(self.v.max()) | 31
+        self.keys = self.u * (2 * self._reach + 1) + self.v
+        self.codes = height * (2 * self._reach + 1) + self._reach + 1
 
     def code(self, rows: Ints, columns: Ints) -> Ints:
         """The offset between nuclides as one integer, the same for Δ and −Δ."""
         difference: Ints = self.keys[rows] - self.keys[columns]
         return np.abs(difference, out=difference)
 
-    def table(self, theta: Floats, codes: Ints) -> tuple[Floats, Floats]:
+    def table(self, theta: Floats, codes: Ints, derivatives: bool = False) -> Floats:
         du, dv = np.divmod(codes + self._reach, 2 * self._reach + 1)
-        return self.layer.table(theta[self.covariates.shape[1] :], du, dv - self._reach)
+        return self.layer.table(theta, du, dv - self._reach, derivatives)
 
     def amplitudes(self, theta: Floats) -> Floats:
         """φ, with a row for each nuclide."""
         return self.loadings * np.exp(self.covariates @ theta[: self.covariates.shape[1]])[:, None]
-
-
-class Prior:
-    """The covariance of a list of nuclides, at fixed parameters."""
-
-    def __init__(self, kernel: Kernel, z: Ints, n: Ints) -> None:
-        self._layers = []
-        for layer, theta in kernel:
-            placed = Placed(layer, z, n)
-            table, _ = placed.table(theta, np.arange(placed.codes))
-            self._layers.append((placed, placed.amplitudes(theta), table))
-
-    def pairs(self, first: Ints, second: Ints) -> Floats:
-        """One covariance for each pair (first[i], second[i])."""
-        total = np.zeros(len(first))
-        for placed, phi, table in self._layers:
-            total += table[placed.code(first, second)] * (phi[first] * phi[second]).sum(axis=1)
-        return total
-
-    def matrix(self, rows: Ints, columns: Ints) -> Floats:
-        """The covariance of each of `rows` with each of `columns`."""
-        total = np.zeros((len(rows), len(columns)))
-        for placed, phi, table in self._layers:
-            across = placed.active[columns]
-            right = columns[across]
-            right_phi = np.ascontiguousarray(phi[right].T)
-            height = 1 + STRIP // (1 + len(right))
-            for top in range(0, len(rows), height):
-                strip = rows[top : top + height]
-                down = placed.active[strip]
-                values = table.take(placed.code(strip[down, None], right))
-                values *= np.dot(phi[strip[down]], right_phi)
-                total[top : top + height][section(down, across)] += values
-        return total
-
-    def times(self, rows: Ints, columns: Ints, vector: Floats) -> Floats:
-        """`matrix(rows, columns) @ vector`, as a convolution with each layer's table."""
-        total = np.zeros(len(rows))
-        for placed, phi, table in self._layers:
-            size = fft.next_fast_len(2 * len(table), real=True)
-            spectrum = 2 * fft.rfft(table, size).real - table[0]
-            for loading in phi.T:
-                spikes = np.bincount(placed.keys[columns], loading[columns] * vector, size)
-                field = fft.irfft(fft.rfft(spikes) * spectrum, size)
-                total += loading[rows] * field[placed.keys[rows]]
-        return total

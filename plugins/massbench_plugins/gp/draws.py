@@ -1,0 +1,67 @@
+"""Draws of the prior for a whole chart, by filtering white noise on the lattice."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from scipy import fft
+
+from massbench import Floats, Ints
+from massbench_plugins.gp.kernel import Layer, Placed
+from massbench_plugins.gp.prior import Prior
+
+MARGIN = 4
+"""The lattice wraps around after a gap of so many of the layer's longest correlation lengths."""
+
+MOST_THREADS = 8
+
+
+def prior_draws(prior: Prior, count: int, rng: np.random.Generator) -> Floats:
+    """`count` rows, with a column for each of the prior's nuclides."""
+    layers = [
+        (placed, phi.T, np.sqrt(spectrum(placed, theta)).astype(np.float32))
+        for placed, theta, phi, _ in prior.layers
+    ]
+
+    def two_draws(seed: int) -> Floats:
+        """The real and imaginary parts of a filtered complex noise are independent."""
+        generator, total = np.random.default_rng(seed), np.zeros(len(prior.z), complex)
+        for placed, loadings, root in layers:
+            for loading in loadings:
+                noise = generator.standard_normal((*root.shape, 2), np.float32).view(np.complex64)
+                field = fft.fft2(root * noise[..., 0], norm="ortho", overwrite_x=True)
+                total += loading * field[placed.u, placed.v]
+        return np.array([total.real, total.imag])
+
+    # Each pair has its own seed, so the draws do not depend on the number of threads.
+    seeds = rng.integers(2**63, size=(count + 1) // 2)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+        return np.concatenate([np.empty((0, len(prior.z))), *pool.map(two_draws, seeds)])[:count]
+
+
+def spectrum(placed: Placed, theta: Floats) -> Floats:
+    """The eigenvalues of the layer's correlations on a torus that holds its nuclides."""
+    offsets = [
+        _wrapped(int(x.max()), MARGIN * length)
+        for x, length in zip((placed.u, placed.v), _lengths(placed.layer, theta), strict=True)
+    ]
+    du, dv = np.meshgrid(*offsets, indexing="ij")
+    table = placed.layer.table(theta, du.ravel(), dv.ravel()).reshape(du.shape)
+    # Cutting the correlations' tails leaves some slightly negative.
+    return np.asarray(np.maximum(fft.fft2(table).real, 0))
+
+
+def _lengths(layer: Layer, theta: Floats) -> Floats:
+    """How far the layer's correlations reach along each of its two coordinates."""
+    reaches = [
+        np.hypot.reduce(np.exp(part[1:, None]) * axes / (axes**2).sum(axis=1)[:, None], initial=0)
+        for term, part in zip(layer.terms, layer.of_terms(theta), strict=True)
+        for axes in [np.reshape(list(term.lengths), (-1, 2))]
+    ]
+    return np.asarray(np.max(reaches, axis=0))
+
+
+def _wrapped(span: int, gap: float) -> Ints:
+    """Offsets around a circle, of an even size so that staggering fits."""
+    half = fft.next_fast_len(int((max(span, gap) + gap) / 2) + 1, real=True)
+    return np.r_[0:half, -half:0]
