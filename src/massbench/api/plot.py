@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 
 from massbench.api.arguments import as_list
 from massbench.api.fit import FitOptions, check_keywords
-from massbench.api.plot_options import check_limits, parse_chains
+from massbench.api.plot_options import check_limits, parse_chains, read_new
 from massbench.api.plotted import Learners, Plottable, Plottables, gather
-from massbench.data.datasets import DataSpec, load_dataset
+from massbench.data.datasets import DataSpec
 from massbench.discovery.choosing import find
 from massbench.errors import InputError
 from massbench.output.plots.canvas import Ax
@@ -61,9 +61,9 @@ def plot_residuals(
     if len(along) > MOST_PANELS:
         raise InputError(f"a figure holds {MOST_PANELS} panels at most, not {len(along)}")
     check_limits(limits)
-    later = None if new is None else load_dataset(new, training=False)
     plotted = gather(models, learners, options, MOST_CURVES if axes or along else MOST_PANELS)
     data, train = plotted.data, plotted.data.masses.measured()
+    later = None if new is None else read_new(data, new)
     measured = new_masses(data, later).measured() if later else train
 
     residuals = {}
@@ -144,7 +144,6 @@ def plot_chain(
     if not (chains := parse_chains(chain)):
         raise InputError("name a chain: an element such as Sn, or Z=50, N=82, A=132 or N=Z")
     check_limits(span, "span")
-    later = [] if new is None else [load_dataset(new, training=False)]
     absolute = isinstance(reference, str) and reference.lower() == "none"
     most = MOST_CURVES if len(chains) == 1 else MOST_PANELS
     plotted = gather(models, learners, options, most, None if absolute else reference)
@@ -154,6 +153,7 @@ def plot_chain(
 
     found = {name: plotted.values(name, energy, chains=chains) for name in plotted.results}
     shown = {name: found[name] for name in plotted.shown}
+    later = [] if new is None else [read_new(plotted.data, new)]
     points = list(measured_points(plotted.data, later))
     values = ChainValues(energy, shown, points, (base, found[base]) if base else None, span)
     return draw_chains(values, chains, plotted.notes(), ax)

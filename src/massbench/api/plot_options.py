@@ -1,11 +1,13 @@
-"""The chains and limits that plots take."""
+"""The chains, limits and new measurements that plots take."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from massbench.api.arguments import as_list
+from massbench.data.datasets import Dataset, DataSpec
 from massbench.errors import InputError
 from massbench.output.plots.quantities import Limits
 from massbench.physics.masses import MAX_N
@@ -31,6 +33,14 @@ def check_limits(limits: Limits, name: str = "limits", positive: bool = False) -
         raise InputError(f"{name} must be two numbers, the lower first, not {limits}")
     if positive and limits[0] <= 0:
         raise InputError(f"{name} of a logarithmic scale must be above zero, not {limits}")
+
+
+def read_new(data: Dataset, new: DataSpec) -> Dataset:
+    """Measurements to draw beside `data`, with the masses that their differences give."""
+    later = data.read_newer(new, training=False)
+    if later.year or later.edition or not len(later.differences):
+        return later
+    return replace(later, masses=data.implied(later))
 
 
 def _range(text: str) -> list[Chain]:

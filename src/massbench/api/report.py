@@ -11,6 +11,7 @@ from massbench.api.arguments import as_list
 from massbench.api.comparing import Choices, Compared, run_comparison
 from massbench.api.fetch import fetch_for_run
 from massbench.api.fit import fit_record
+from massbench.api.plot_options import read_new
 from massbench.data.datasets import Dataset, DataSpec, load_dataset
 from massbench.discovery.choosing import choose_observable, members_of
 from massbench.errors import PluginError, unknown
@@ -79,7 +80,7 @@ def report(
     if choices.fetch:
         fetch_for_run([], [choices.data, new])
     data = load_dataset(choices.data)
-    later = [] if new is None else [load_dataset(new, training=False)]
+    later = [] if new is None else [read_new(data, new)]
     given = None if choices.data is None else data
     compared = run_comparison(replace(choices, data=given, by=choices.by or list(GROUPINGS)))
 
