@@ -5,6 +5,7 @@ import os
 import re
 import threading
 
+import numpy as np
 import pytest
 
 import massbench
@@ -84,6 +85,33 @@ def test_a_table_is_read_once_so_that_it_may_be_a_pipe(cli, tmp_path):
     os.close(read)
     assert done.status == 0, done.err
     assert [chart["name"] for chart in content(tmp_path / "r.html")["charts"]] == ["mine", "bw2"]
+
+
+@pytest.mark.slow
+def test_error_bars_go_to_leaders_and_named_models_unless_all_are_asked_for(tmp_path):
+    class Correlated:
+        def predict(self, z, n):
+            return 0.0 * z
+
+        def sigma(self, z, n):
+            return 1.0 + 0 * z
+
+        def covariance(self, z1, n1, z2, n2):
+            return np.where((z1 == z2) & (n1 == n2), 1.0, 0.5)
+
+    def with_errors(models=None, **options):
+        learner = massbench.Learner("even", lambda data, context: Correlated())
+        path = tmp_path / "r.html"
+        massbench.report(path, models, learner, "rms", jobs=1, force=True, **options)
+        charts = content(path)["charts"]
+        assert all(chart["errorsLeftOut"] == (not chart["sigmas"]) for chart in charts)
+        return [chart["model"] for chart in charts], {c["model"] for c in charts if c["sigmas"]}
+
+    models, given = with_errors()
+    assert {*models[:4], "dd-pc1"} <= given
+    assert "bw2" in set(models) - given
+    assert with_errors(all_errors=True)[1] == set(models)
+    assert with_errors([*models[:4], "bw2"])[1] == {*models[:4], "bw2"}
 
 
 def test_the_path_and_keywords_are_checked_before_anything_is_computed(cli, tmp_path):
