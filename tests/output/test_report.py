@@ -108,10 +108,10 @@ def test_error_bars_go_to_leaders_and_named_models_unless_all_are_asked_for(tmp_
         return [chart["model"] for chart in charts], {c["model"] for c in charts if c["sigmas"]}
 
     models, given = with_errors()
-    assert {*models[:4], "dd-pc1"} <= given
+    assert {*models[:2], "dd-pc1"} <= given
     assert "bw2" in set(models) - given
     assert with_errors(all_errors=True)[1] == set(models)
-    assert with_errors([*models[:4], "bw2"])[1] == {*models[:4], "bw2"}
+    assert with_errors([*models[:2], "bw2"])[1] == {*models[:2], "bw2"}
 
 
 def test_the_path_and_keywords_are_checked_before_anything_is_computed(cli, tmp_path):

@@ -34,7 +34,7 @@ from massbench.scoring.groups import GROUPINGS
 from massbench.scoring.trial import Benchmark
 
 FIRST_SHOWN = "s2n"
-LEADERS_WITH_ERRORS = 4  # a whole chart's error bars take longer than a row's benchmarks
+LEADERS_WITH_ERRORS = 2  # a whole chart's error bars take longer than a row's benchmarks
 
 
 @one_run()

@@ -1,7 +1,6 @@
 // Each leaderboard: its answer as a picture, and below that all its rows as a table.
 
-const LEADERS = 10;
-const CAPTION = "Lower is better. Ranks are in brackets, and bars are 95% bootstrap intervals.";
+const CAPTION = "Lower is better. Numbers in brackets are ranks; bars are 95% bootstrap intervals.";
 const ROW_HEIGHT = 22; // pixels
 
 const shortened = (name, most) => (name.length > most ? `${name.slice(0, most - 1)}…` : name);
@@ -38,7 +37,7 @@ function drawList(node, board, names, groups) {
 }
 
 function drawLeaders(node, board) {
-  const shown = board.points.slice(0, LEADERS).map((point, line) => ({ ...point, line }));
+  const shown = board.points.slice(0, content.leaders).map((point, line) => ({ ...point, line }));
   const markers = [
     { color: content.colours[1], symbol: "diamond" },
     { color: content.colours[0] },
@@ -111,7 +110,7 @@ function addBoard(board) {
   const node = element("div", [], { className: "plot" });
   const views = { "the leading rows": drawLeaders };
   const ranked = board.points.filter((point) => point.ranked);
-  if (ranked.length > LEADERS) views["every ranked model, by learner"] = drawLearners;
+  if (ranked.length > content.leaders) views["each model by learner"] = drawLearners;
   const view = element("select");
   offer(view, Object.keys(views));
   const redraw = () => board.points.length && views[view.value](node, board);

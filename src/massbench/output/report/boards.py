@@ -13,10 +13,12 @@ from massbench.output.record import run_of
 from massbench.output.summary import missing_tables, place, remarks, verdict
 from massbench.output.text import number
 from massbench.scoring.board import Band, Board, CurvePoint, Row, Step
+from massbench.scoring.columns import STANDARD
 from massbench.scoring.metrics import Column
 
 _SETTINGS = ("split", "truth", "seeds", "common", "max_uncertainty")
-_DECIMALS = 5  # of a value that is drawn or sorted by
+_DECIMALS = 5  # of a value that is drawn
+_LEADERS = 10  # the rows in a board's first picture
 
 
 def board_content(frame: pd.DataFrame) -> dict[str, Any]:
@@ -24,6 +26,7 @@ def board_content(frame: pd.DataFrame) -> dict[str, Any]:
     run = run_of(frame)
     return {
         "boards": [_board(board) for board in boards_of(frame)],
+        "leaders": _LEADERS,
         "standings": list(Standing),
         "caveats": list(missing_tables(run)),
         "settings": {key: str(run[key]) for key in _SETTINGS if run.get(key) is not None},
@@ -32,14 +35,12 @@ def board_content(frame: pd.DataFrame) -> dict[str, Any]:
 
 
 def _board(board: Board) -> dict[str, Any]:
-    rows = board.scored
-    columns = [c for c in board.columns.values() if any(_cell(row, c)[0] for row in rows)]
-    columns.sort(key=lambda column: not column.priority)  # those that no narrow table has go last
+    rows, columns = board.scored, _columns(board)
     return {
         "name": board.benchmark,
         "heading": f"{board.heading}.",
         "verdict": verdict(board),
-        "notes": list(board.notes),
+        "notes": [*board.notes, " ".join(remarks(rows[:_LEADERS]))],
         "closing": list(remarks(board.rows)),
         "axis": rms_axis(board),
         "points": [_point(row) for row in rows],
@@ -54,6 +55,17 @@ def _board(board: Board) -> dict[str, Any]:
         ],
         "breakdowns": list(_breakdowns(rows)),
     }
+
+
+def _columns(board: Board) -> list[Column]:
+    """Those that have a figure, less any minor one that only repeats an earlier column."""
+    kept: list[Column] = []
+    for column in board.columns.values():
+        held = [row.scores for row in board.scored if row.scores.get(column.name) is not None]
+        repeats = (all(own[column.name] == own[other.name] for own in held) for other in kept)
+        if held and (column.priority or column.name not in STANDARD or not any(repeats)):
+            kept.append(column)
+    return kept
 
 
 def _cell(row: Row, column: Column) -> tuple[str, float | None]:
