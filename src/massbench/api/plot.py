@@ -19,6 +19,7 @@ from massbench.output.plots.energies import BINDING_ENERGY, MASSES
 from massbench.output.plots.measurements import measured_points, new_masses
 from massbench.output.plots.quantities import MOST_CURVES, MOST_PANELS, NUMBERS, Limits
 from massbench.output.plots.residuals import residual_chains, residual_charts, residual_scatter
+from massbench.physics.arrays import Bools, Ints
 from massbench.physics.observables import Observable
 
 
@@ -68,9 +69,9 @@ def plot_residuals(
 
     residuals = {}
     for name in plotted.shown:
-        energies, _ = plotted.values(name, BINDING_ENERGY, chains=along).at(measured.z, measured.n)
-        residuals[name] = energies - measured.binding_energy
-        if np.isnan(residuals[name]).all() and not along:
+        predicted = plotted.values(name, BINDING_ENERGY, where=measured.holds)
+        residuals[name] = predicted.at(measured.z, measured.n)[0] - measured.binding_energy
+        if np.isnan(residuals[name]).all():
             lack = f"is new in {later.label}" if later else f"is measured in {data.label}"
             raise InputError(f"{name} has no nucleus with Z, N >= 8 that {lack}")
 
@@ -151,7 +152,10 @@ def plot_chain(
     if reference is None and energy in MASSES:
         base = plotted.shown[0]
 
-    found = {name: plotted.values(name, energy, chains=chains) for name in plotted.results}
+    def on_a_chain(z: Ints, n: Ints) -> Bools:
+        return np.asarray(np.any([each.holds(z, n) for each in chains], axis=0))
+
+    found = {name: plotted.values(name, energy, where=on_a_chain) for name in plotted.results}
     shown = {name: found[name] for name in plotted.shown}
     later = [] if new is None else [read_new(plotted.data, new)]
     points = list(measured_points(plotted.data, later))

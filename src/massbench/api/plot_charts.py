@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from massbench.api.arguments import as_list
 from massbench.api.fit import FitOptions, check_keywords
-from massbench.api.lines import driplines
 from massbench.api.plot_options import check_limits
 from massbench.api.plotted import Learners, Plottable, Plottables, Plotted, gather
 from massbench.discovery.choosing import find
@@ -21,7 +20,8 @@ from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
 from massbench.output.plots.quantities import MOST_CURVES, MOST_PANELS, Limits, Quantity, Scale
 from massbench.output.plots.style import literal
 from massbench.physics.observables import Observable
-from massbench.predictions.driplines import LINES
+from massbench.predictions.driplines import LINES, drip_lines
+from massbench.predictions.predictor import MassPredictor
 
 
 def plot_chart(
@@ -126,7 +126,7 @@ def plot_driplines(
     found = {}
     for name in plotted.shown:
         result = plotted.results[name]
-        rows = result if isinstance(result, pd.DataFrame) else driplines(model=result)
+        rows = result if isinstance(result, pd.DataFrame) else _drip_lines(result)
         if not {"line", "N_low", "N_high"} <= set(rows.columns):
             raise InputError("a DataFrame of drip lines must be what massbench.driplines gives")
         found[name] = rows[rows["line"].isin(wanted)]
@@ -140,7 +140,12 @@ def plot_driplines(
         if np.isnan(own.values).all():
             raise InputError(f"{coloured} has no {PROBABILITY.name}: use blend, or --learner gp")
         colours = NuclideValues(f"Probabilities: {coloured}", own.z, own.n, own.values)
-    return draw_driplines(found, colours, plotted.data, plotted.notes(), ax)
+    return draw_driplines(found, colours, plotted.data, plotted.notes("used too"), ax)
+
+
+def _drip_lines(predictor: MassPredictor) -> pd.DataFrame:
+    z, _ = predictor.select(None)
+    return drip_lines(predictor, np.unique(z[z > 0]).tolist())
 
 
 def _column(spec: str | Observable, plotted: Plotted) -> ChartColumn:

@@ -1,15 +1,14 @@
 """From a plot's arguments to its models: results as they are, and names as predictors."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from massbench.api.arguments import as_list, registry_with
-from massbench.api.fit import DEFAULT_LEARNER, FitOptions, ModelSpec, fit_each
+from massbench.api.fit import DEFAULT_LEARNER, FitOptions, ModelSpec, fit_each, note_newer_edition
 from massbench.data.datasets import Dataset, load_dataset
 from massbench.discovery.choosing import choose_observable, find
 from massbench.discovery.registry import Registry
@@ -18,13 +17,16 @@ from massbench.models.interfaces import Learner
 from massbench.output.plots.energies import MASSES, Values, predicted
 from massbench.output.plots.notes import is_trained, predictor_notes
 from massbench.output.record import run_of
+from massbench.output.summary import grouped
+from massbench.physics.arrays import Bools, Ints
 from massbench.physics.observables import Observable
 from massbench.predictions.predictor import MassPredictor
-from massbench.predictions.selection import Chain
+from massbench.scoring.board import pair_name
 
 Plottable: TypeAlias = ModelSpec | pd.DataFrame
 Plottables: TypeAlias = Plottable | Sequence[Plottable] | None
 Learners: TypeAlias = str | Learner | Sequence[str | Learner] | None
+Region: TypeAlias = Callable[[Ints, Ints], Bools]
 Result: TypeAlias = MassPredictor | pd.DataFrame
 
 
@@ -49,20 +51,23 @@ class Plotted:
         return choose_observable(self.registry, spec)
 
     def values(
-        self, name: str, energy: Observable, column: str = "", chains: Sequence[Chain] = ()
+        self, name: str, energy: Observable, column: str = "", where: Region | None = None
     ) -> Values:
-        """A model's energy, or another column. A predictor is asked only for any `chains`."""
+        """A model's energy, or another column. A predictor is asked only `where` it must be."""
         result = self.results[name]
         if isinstance(result, MassPredictor):
             z, n = result.select(None)
-            keep = np.any([chain.holds(z, n) for chain in chains], axis=0) if chains else z >= 0
+            keep = where(z, n) if where else slice(None)
             nuclides = pd.DataFrame({"Z": z[keep], "N": n[keep]})
             result = result.predict(nuclides, () if energy in MASSES else energy)
         return predicted(result, energy, column)
 
-    def notes(self) -> Iterator[str]:
-        """What a reader must know of them."""
-        return predictor_notes(r for r in self.results.values() if isinstance(r, MassPredictor))
+    def notes(self, estimates: str = "left out") -> Iterator[str]:
+        """What a reader must know of them, and what has become of an edition's estimates."""
+        predictors = [each for each in self.results.values() if isinstance(each, MassPredictor)]
+        editions = [(p.name, f"its estimates are {estimates}") for p in predictors if p.evaluation]
+        yield from predictor_notes(predictors)
+        yield from grouped(editions)
 
     @property
     def may_be_trained(self) -> bool:
@@ -83,40 +88,54 @@ def gather(
     names = [item for item in as_list(models) if not isinstance(item, Result)]
     learners = as_list(learners) or as_list(options.get("learner"))
     data = _measurements(given, options)
-    options = options | {"tables": own, "data": data}
+    settled = options | {"tables": own, "data": data}
 
     results: dict[str, Result] = {}
     for result in given:
-        _add(results, result)
+        for name, part in _by_model(result):
+            _add(results, name, part)
     if names or own or not given:
+        fitted: dict[str, MassPredictor] = {}
         for learner in learners or [DEFAULT_LEARNER]:
-            results |= {p.name: p for p in fit_each(names, **options | {"learner": learner})}
+            predictors = fit_each(names, **settled | {"learner": learner})
+            fitted |= {predictor.name: predictor for predictor in predictors}
+        for name, predictor in fitted.items():
+            _add(results, name, predictor)
+        note_newer_edition(list(fitted.values()), options)
     elif learners not in ([], [DEFAULT_LEARNER]):
         raise InputError("these results are fitted already: give the learner to fit or predict")
     if len(results) > most:
         raise InputError(f"this figure holds {most} models at most, not {len(results)}")
 
     shown = list(results)
+    base = None if reference is None else _add_reference(results, reference, settled)
+    return Plotted(results, shown, base, data, registry)
+
+
+def _add_reference(results: dict[str, Result], reference: Plottable, options: FitOptions) -> str:
+    """Its name: that of a model that is drawn, or else of one that is added, with no learner."""
     if isinstance(reference, Result):
-        reference = _add(results, reference)
-    elif reference is not None:
-        typed = [name for name in shown if name.replace(" ", "") == str(reference).replace(" ", "")]
-        plain = options | {"learner": DEFAULT_LEARNER}
-        if not typed:
-            predictor = fit_each(reference, **plain)[0]
-            typed = [predictor.name if predictor.name in results else _add(results, predictor)]
-        reference = typed[0]
-    return Plotted(results, shown, reference, data, registry)
+        first, *others = _by_model(reference)
+        if others:
+            raise InputError(f"this takes the predictions of one model, not of {len(others) + 1}")
+        return _add(results, *first)
+    for name in results:
+        if isinstance(reference, str) and name.replace(" ", "") == reference.replace(" ", ""):
+            return name
+    predictor = fit_each(reference, **options | {"learner": DEFAULT_LEARNER})[0]
+    results.setdefault(predictor.name, predictor)
+    return predictor.name
 
 
-def _add(results: dict[str, Result], result: Result) -> str:
-    """Add a predictor, or each model in a frame, and give the last name."""
-    for name, part in _by_model(result):
-        if results.get(name, part) is not part:
-            data = part.data.label if isinstance(part, MassPredictor) else run_of(part).get("data")
-            name = f"{name} ({data or 'another'})"
-        if results.setdefault(name, part) is not part:
-            raise InputError(f"{name} is given twice: rename one, as in frame.assign(model='mine')")
+def _add(results: dict[str, Result], name: str, result: Result) -> str:
+    """The name that it is added under, which has its data in it if another model has the same."""
+    if results.get(name, result) is not result:
+        data = (
+            result.data.label if isinstance(result, MassPredictor) else run_of(result).get("data")
+        )
+        name = f"{name} ({data or 'another'})"
+    if results.setdefault(name, result) is not result:
+        raise InputError(f"{name} is given twice: rename one, as in frame.assign(model='mine')")
     return name
 
 
@@ -131,7 +150,7 @@ def _by_model(result: Result) -> Iterator[tuple[str, Result]]:
         return
     learner = result.get("learner", DEFAULT_LEARNER)
     for pair, rows in result.assign(learner=learner).groupby(["model", "learner"], sort=False):
-        yield " + ".join(str(name) for name in pair if name != DEFAULT_LEARNER), rows
+        yield pair_name(*map(str, pair)), rows
 
 
 def _measurements(given: Sequence[Result], options: FitOptions) -> Dataset:

@@ -10,7 +10,7 @@ import pandas as pd
 from massbench.api.arguments import as_list
 from massbench.api.comparing import Choices, Compared, run_comparison
 from massbench.api.fetch import fetch_for_run
-from massbench.api.fit import fit_record
+from massbench.api.fit import fit_record, note_newer_edition
 from massbench.api.plot_options import read_new
 from massbench.data.datasets import Dataset, DataSpec, load_dataset
 from massbench.discovery.choosing import choose_observable, members_of
@@ -87,6 +87,7 @@ def report(
     problems: list[str] = []
     observables = list(_observables(compared, choices, problems))
     predictors = _predictors(compared, data)
+    note_newer_edition(predictors, options)
     favoured = {each.name for each in predictors} if all_errors else _favoured(compared.frame)
     jobs = chart_jobs(predictors, observables, favoured)
     rows = list(_charted(predictors, jobs, choices, problems))

@@ -15,6 +15,7 @@ from massbench.output.plots.canvas import Ax
 from massbench.output.plots.energies import BINDING_ENERGY
 from massbench.output.record import run_of, runs_of
 from massbench.output.summary import grouped, remarks
+from massbench.physics.observables import OBSERVABLES
 from massbench.progress import log
 from massbench.scoring.board import Board, Row
 from massbench.scoring.columns import COVERAGES
@@ -53,11 +54,13 @@ class BoardPanel:
 
 
 def board_panels(
-    frame: pd.DataFrame, benchmark: str | None, top: int, wanted: Callable[[Row], bool], lack: str
+    frame: pd.DataFrame,
+    benchmark: str | None,
+    top: int | None,
+    wanted: Callable[[Row], bool],
+    lack: str,
 ) -> list[BoardPanel]:
     """The first wanted rows of each benchmark that has any. `lack` says why there may be none."""
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError("this figure needs a result of compare, or one that load_result has read")
     boards = boards_of(frame)
     if benchmark is not None:
         name = find("benchmark", benchmark, {board.benchmark: board.benchmark for board in boards})
@@ -65,7 +68,7 @@ def board_panels(
     panels = []
     for board in boards:
         if rows := [row for row in board.scored if wanted(row)]:
-            cut = f" The first {top} of {len(rows)} rows." if len(rows) > top else ""
+            cut = f" The first {top} of {len(rows)} rows." if top and len(rows) > top else ""
             said = [f"{board.benchmark}, {board.heading}.{cut}", *board.notes]
             said += _remarks(board, rows[:top], frame)
             panels.append(BoardPanel(board, rows[:top], " ".join(said)))
@@ -95,11 +98,10 @@ def style_order(panels: Sequence[BoardPanel]) -> Mapping[str, int]:
 
 def rms_axis(board: Board) -> str:
     """What the ranking figure is called on an axis."""
-    return (
-        "Rms deviation (MeV)"
-        if board.quantity == BINDING_ENERGY.name
-        else f"Rms deviation of {board.quantity} (MeV)"
-    )
+    name = board.quantity
+    if name == BINDING_ENERGY.name:
+        return "Rms deviation (MeV)"
+    return f"Rms deviation of {OBSERVABLES[name].label if name in OBSERVABLES else name} (MeV)"
 
 
 def _remarks(board: Board, shown: Sequence[Row], frame: pd.DataFrame) -> Iterator[str]:

@@ -95,10 +95,12 @@ def predicted(rows: pd.DataFrame, energy: Observable, column: str = "") -> Value
     """
     column = column or energy.name
     if column not in rows:
-        cure = "" if energy in MASSES else f": make them with observables={energy.name!r}"
-        raise InputError(f"these predictions have no column {column}{cure}")
+        cure = "give a table of your own as tables="
+        if energy not in MASSES:
+            cure = f"make them with observables={energy.name!r}"
+        raise InputError(f"these predictions have no column {column}: {cure}")
     if energy in MASSES and "estimated" in rows:
-        rows = rows[~rows["estimated"]]
+        rows = rows[~rows["estimated"].isin([True])]
     elif "estimated_differences" in rows:
         rows = rows[[energy.name not in str(x).split() for x in rows["estimated_differences"]]]
     numbers = rows[["Z", "N"]].assign(value=rows[column])

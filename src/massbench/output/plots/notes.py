@@ -18,8 +18,6 @@ def predictor_notes(predictors: Iterable[MassPredictor]) -> Iterator[str]:
         model, data = predictor.model, predictor.data
         if is_trained(predictor):
             said.append((predictor.name, f"trained on {data.label}"))
-        if predictor.evaluation:
-            said.append((predictor.name, "its estimates are left out"))
         if predictor.prefers_measured:
             said.append((predictor.name, "with measured masses wherever there are any"))
         for part in (model, *predictor.members):

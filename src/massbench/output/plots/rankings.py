@@ -106,7 +106,7 @@ def plot_learners(
     matplotlib.figure.Figure
     """
     require_within("top", top, 1, MOST_ROWS)
-    found = board_panels(board, benchmark, len(board), lambda r: bool(r.rank), "no row has a rank")
+    found = board_panels(board, benchmark, None, lambda r: bool(r.rank), "no row has a rank")
     panels = fitting(found, ax)
     models = [list(dict.fromkeys(row.model for row in panel.rows))[:top] for panel in panels]
     learners = sorted({row.learner for panel in panels for row in panel.rows})
