@@ -212,6 +212,7 @@ def test_results_that_would_mislead_are_refused_or_told_apart(new):
     assert drawn(figure, "bw2 (AME2020)") == pytest.approx(tin("bw2", "mass_excess").to_dict())
 
 
+@pytest.mark.slow
 def test_drip_lines_are_those_of_driplines_over_the_probability():
     fitted = massbench.fit("dz28", learner="gp")
     lines = massbench.driplines(["Ca", "Ti"], fitted)
@@ -277,6 +278,7 @@ def test_a_stored_result_draws_the_same_figure_and_runs_nothing(cli, tmp_path, b
     assert "no result of compare" in cli("plot distance --result tin.json --out d.svg").err
 
 
+@pytest.mark.slow
 def test_names_stay_text():
     masses = massbench.predict(models="dz28")[["Z", "N", "mass_excess"]]
     tables = {AWKWARD: masses}

@@ -67,6 +67,7 @@ def test_without_downloads_the_distance_claim_is_not_called_reproduced(bundled):
     assert bundled.verdict["tables behind XGBoost"] == "not tested"
 
 
+@pytest.mark.slow
 def test_with_downloads_it_is_but_rmf_never_is(downloads):
     rows = massbench.paper().set_index("quantity")
     assert set(rows.verdict[CLAIM]) == {"reproduced"}
@@ -107,6 +108,7 @@ def test_figures_show_the_tables_numbers_and_say_what_they_lack(figures, bundled
     assert dict(tin.get_xydata())[82] < -6
 
 
+@pytest.mark.slow
 def test_out_writes_eight_figures_and_overwrites_none(cli, tmp_path):
     assert cli("paper --out figures --figure-format svg").status == 0
     assert [path.name[:4] for path in sorted((tmp_path / "figures").glob("*.svg"))] == [
