@@ -28,6 +28,7 @@ from .api.results import load_result as load_result
 from .api.results import nucleus_errors as nucleus_errors
 from .api.results import paired_test as paired_test
 from .api.scaffold import new as new
+from .api.scorecard import scorecard as scorecard
 from .data.catalogue import table_entries as table_entries
 from .data.datasets import Dataset as Dataset
 from .data.datasets import load_dataset as load_dataset
