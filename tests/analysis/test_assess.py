@@ -192,8 +192,10 @@ def test_figures_draw_on_given_axes(made_up, toy):
 
 
 @pytest.mark.slow
-def test_the_folder_compiles_and_is_not_overwritten(cli, made_up):
-    made_up.to_csv("50%_new & #1.csv", index=False)
+def test_the_folder_compiles_and_is_not_overwritten(cli):
+    ame = massbench.predict(None, "ame2020").dropna(subset="measured_sigma")
+    many = ame[ame.sigma > 0.002][::6][["nuclide", "mass_excess"]].assign(sigma=0.001)
+    many.to_csv("50%_new & #1.csv", index=False)
     line = "assess '50%_new & #1.csv' --model dz28 --out paper --dpi 50"
     assert cli(line).status == 0
     assert len(list(Path("paper").iterdir())) == 11

@@ -106,5 +106,6 @@ def _floats(caption: str, parts: Sequence[Sequence[Column]]) -> Iterator[str]:
         for top in range(0, len(part[0].cells), _LATEX_ROWS):
             table = _grid(part, slice(top, top + _LATEX_ROWS), "latex")
             lines = [r"\begin{table}[htbp]", rf"\caption{{{text}}}", style, table]
-            yield "\n".join([*lines, r"\end{table}"])
+            # LaTeX can hold only a few floats that wait for their page.
+            yield "\n".join([*[r"\clearpage"] * (top > 0), *lines, r"\end{table}"])
             text = "Continued."

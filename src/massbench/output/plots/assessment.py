@@ -18,10 +18,11 @@ from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.close_up import close_up
 from massbench.output.plots.nuclide_chart import NuclideValues
 from massbench.output.plots.quantities import NUMBERS, Quantity, Scale
-from massbench.output.plots.style import COLOURS, GREY, GUIDE, TINY, line_style, marker_style
+from massbench.output.plots.style import COLOURS, GREY, GUIDE, TINY, marker_style
 from massbench.output.record import run_of
 from massbench.physics.nuclides import element_symbol
 
+_TALLEST = 70  # inches, in which the names of the largest file still fit
 _POINT: dict[str, Any] = {"linestyle": "none", "markersize": 4, "elinewidth": 0.8, "mew": 0.8}
 
 
@@ -63,7 +64,7 @@ def plot_assessment(assessment: Assessment, part: str = "masses", *, ax: Ax = No
 def _masses(assessment: Assessment, ax: Ax) -> Figure:
     masses, models = assessment.masses, list(by_model(assessment))
     names, titles = masses["nuclide"].tolist(), run_of(masses)["titles"]
-    canvas = Canvas([min(list_height(names) * (1.3 + 0.2 * len(models)) + 0.6, 40)], ax)
+    canvas = Canvas([min(list_height(names) * (1.3 + 0.2 * len(models)) + 0.6, _TALLEST)], ax)
     axes, rows = canvas.axes[0], np.arange(len(masses))
     axes.axvline(0, **GUIDE)
     band = axes.barh(
@@ -108,10 +109,12 @@ def _observables(assessment: Assessment, ax: Ax, only: str = "") -> Figure:
         along = rows["along"].iloc[0] if len(rows) else "N"
         fixed = "Z" if along == "N" else "N"
         numbers = sorted(set(changed.loc[changed["observable"] == name, fixed]))
-        for index, value in enumerate(numbers):
-            label = element_symbol(value) if fixed == "Z" else f"N = {value}"
-            _chain(axes, rows[rows[fixed] == value], along, label, index)
-        if numbers:
+        if len(numbers) > len(COLOURS):  # too many to tell apart
+            _chains(axes, rows[rows[fixed].isin(numbers)], [fixed, along], "", COLOURS[0])
+        elif numbers:
+            for value, colour in zip(numbers, COLOURS, strict=False):
+                label = element_symbol(value) if fixed == "Z" else f"N = {value}"
+                _chains(axes, rows[rows[fixed] == value], [fixed, along], label, colour)
             axes.legend(fontsize=TINY, frameon=False, handlelength=1.2, ncols=1 + len(numbers) // 6)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         canvas.label(axes, NUMBERS[along], f"${symbols[name]['latex']}$ (MeV)")
@@ -130,24 +133,17 @@ def _observables(assessment: Assessment, ax: Ax, only: str = "") -> Figure:
     return canvas.finish([note if len(changed) else "No measured value changes."], legend)
 
 
-def _chain(axes: Axes, rows: pd.DataFrame, along: str, label: str, index: int) -> None:
-    style: dict[str, Any] = line_style(index) | {"linewidth": 0.8}
-    if index < len(COLOURS):
-        style["linestyle"] = "-"
-    measured = rows[~rows["after_estimated"]]
+def _chains(axes: Axes, rows: pd.DataFrame, order: list[str], label: str, colour: str) -> None:
+    """`order` names the number that a chain shares, and the one that counts along it."""
+    measured, along = rows[~rows["after_estimated"]].sort_values(order), order[1]
     new = measured[measured["changed"]]
-    # A value that is missing leaves a gap in the line.
-    steps = range(measured[along].min(), measured[along].max() + 1)
-    line = measured.set_index(along)["after"].reindex(steps)
-    axes.plot(line.index, line, label=label, marker="o", markersize=2.5, **style)
+    # The line has a gap between chains, and where a value is missing.
+    gaps = np.flatnonzero((np.diff(measured[order], axis=0) != [0, 1]).any(axis=1)) + 1
+    x, y = np.insert(measured[[along, "after"]].to_numpy(float), gaps, np.nan, axis=0).T
+    axes.plot(x, y, label=label, color=colour, linewidth=0.8, marker="o", markersize=2.5)
     old: dict[str, Any] = _POINT | {"marker": "o", "markersize": 4.5, "mfc": "white", "color": GREY}
     axes.errorbar(new[along], new["before"], new["before_sigma"].fillna(0), **old)
-    now: dict[str, Any] = _POINT | {
-        "marker": "D",
-        "markersize": 3.5,
-        "color": style["color"],
-        "zorder": 3,
-    }
+    now: dict[str, Any] = _POINT | {"marker": "D", "markersize": 3.5, "color": colour, "zorder": 3}
     axes.errorbar(new[along], new["after"], new["after_sigma"].fillna(0), **now)
 
 
@@ -167,9 +163,10 @@ def _neighbours(assessment: Assessment, ax: Ax) -> Figure:
             "linestyle": "none",
             "color": "black",
             "mfc": "#F0E442",
-            "mew": 0.5,
+            "mew": 0.4,
         }
-        (legend["new mass"],) = axes.plot(new[1], new[0], marker="*", markersize=7, **style)
+        size = np.clip(130 / np.ptp(axes.get_xlim()), 2.5, 7)
+        (legend["new mass"],) = axes.plot(new[1], new[0], marker="*", markersize=size, **style)
     note = "No prediction changes."
     if len(frame):
         note = f"What training on the new masses does to the predictions of {frame['model'][0]}."
