@@ -52,9 +52,12 @@ def test_a_missing_partner_spoils_only_its_own_row(smooth):
     assert np.isfinite(matrix).to_numpy().tolist() == [[True, False], [False, False]]
 
 
-@pytest.mark.parametrize("model", ["dz28", "ame2020"])
-def test_a_model_with_no_covariance_says_so(model):
-    with pytest.raises(InputError, match="no joint uncertainties"):
+@pytest.mark.parametrize(
+    ("model", "cure"),
+    [("dz28", "or --learner gp$"), ("ame2020", "use blend$"), ("ws-rbf", "the uncorrected table")],
+)
+def test_a_model_with_no_covariance_says_so(model, cure):
+    with pytest.raises(InputError, match=f"no joint uncertainties.*{cure}"):
         massbench.fit(model).covariance(TIN)
 
 

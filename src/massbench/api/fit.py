@@ -50,7 +50,7 @@ def fit(model: Models = None, **options: Unpack[FitOptions]) -> MassPredictor:
         These keywords, which every call that predicts takes:
 
         learner : str or Learner, default "none"
-            A correction, fitted to the model's residuals. ``"gp"`` gives any model a covariance.
+            A correction, fitted to the model's residuals. ``"gp"`` also gives a covariance.
         data : int, str, Path, DataFrame or Dataset
             What to train on: an edition, a file, or both, as in ``"2020+new.csv"``. The default
             is AME2020.

@@ -102,11 +102,15 @@ class TrainedModel:
 
     def require_covariance(self) -> None:
         """Refuse a model that does not know how its errors vary together."""
-        if not self.model_surface.correlated:
-            cure = ", or --learner gp" * self.model.takes_learners
-            raise InputError(
-                f"{self.name} has no joint uncertainties (covariance): use blend{cure}"
+        if self.model_surface.correlated:
+            return
+        cure = "use blend" + ", or --learner gp" * self.model.takes_learners
+        if self.model.local_correction:
+            cure = (
+                "its table holds a correction learned from the measurements, so none would hold. "
+                "Use blend, or the uncorrected table with --learner gp"
             )
+        raise InputError(f"{self.name} has no joint uncertainties (covariance): {cure}")
 
     def recall(self, compute: Callable[[], cache.Arrays], *inputs: object) -> cache.Arrays:
         """Cache a result that follows from its surface, its seed and the `repr` of `inputs`."""
