@@ -271,11 +271,16 @@ def test_measurements_added_to_an_edition_widen_no_error_bar(few, patch):
     assert fit(edition.updated(new)).sigma(z, n)[-1] > before.sigma(z, n)[-1]
 
 
-def test_a_table_that_has_memorised_its_edition_gets_no_error_bars(few):
-    base = massbench.catalogue_model(massbench.table_entries()["ws-rbf"])
-    fitted = gp.fit(residuals(few, "ws-rbf"), Context(base=base, modelled=table("ws-rbf").at))
-    assert np.isfinite(fitted.predict(np.array([20]), np.array([40]))).all()
-    assert not {"sigma", "covariance", "covariance_matrix", "sample"} & set(dir(fitted))
+@pytest.mark.parametrize(
+    ("name", "declared", "offered"),
+    [("ws-rbf", True, False), ("ws3-rbf", False, False), ("frdm95", False, True)],
+)
+def test_a_table_that_has_memorised_its_nuclei_gets_no_error_bars(measured, name, declared, offered):
+    base = massbench.Model(name, print, local_correction=declared)
+    fitted = gp.fit(residuals(measured.where(measured.z % 8 == 2), name), Context(base=base))
+    assert np.isfinite(fitted.predict(np.array([50]), np.array([90]))).all()
+    for method in "sigma", "covariance", "covariance_matrix", "sample":
+        assert hasattr(fitted, method) == offered
 
 
 def test_further_measurements_shrink_the_covariance_as_promised(fitted, patch):

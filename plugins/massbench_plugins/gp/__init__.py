@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import massbench
-from massbench import Context, Floats, Ints, Masses, Residuals
+from massbench import Context, Floats, Ints, Masses, Model, Residuals
 
 if TYPE_CHECKING:
     from massbench_plugins.gp.posterior import Posterior
@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 BLOCK = 130
 """Nuclei in a block of the tuning. Larger ones are slower, and a leaderboard has many models."""
 
-GUIDED_BY = ("paper", "2003:2012", "2012:2016", "2016:2020", "cv", "rim")
+LEAST_RESIDUAL = 0.15
+"""In MeV. The median residual is 0.19 for WS4, the closest global model, and 0.11 for WS4-RBF."""
+
+_SPLITS = "paper 1983:1995 1983:2020 1995:2020 2003:2012 2003:2020 2012:2016 2012:2020 2016:2020"
+_TRUTHS = "bskg1 bskg3 d1m dd-pc1 dz28 frdm12 hfb27 hfb31 ktuy rmf unedf1 ws3-rbf ws4"
+GUIDED_BY = (*_SPLITS.split(), "cv", "rim", *(f"truth {name}" for name in _TRUTHS.split()))
 """The tests whose scores shaped the design of `gp` and `blend`."""
 
 
@@ -39,8 +44,14 @@ def fit(residuals: Residuals, context: Context) -> Posterior | MeanOnly:
     from massbench_plugins.gp.learning import learn
 
     process = learn(residuals, _tabulate(residuals, context), context.auxiliary, BLOCK)
-    # The residuals of a table that has memorised them say nothing of its errors on other nuclei.
-    return MeanOnly(process) if context.base and context.base.local_correction else process
+    return MeanOnly(process) if _memorised(residuals, context.base) else process
+
+
+def _memorised(residuals: Residuals, model: Model | None) -> bool:
+    """Whether the model has learned these masses, which then hide its errors elsewhere."""
+    if model is None or not residuals.sigma.any():  # Exact values are a table's, not experiment's.
+        return False
+    return model.local_correction or bool(np.median(abs(residuals.residual)) < LEAST_RESIDUAL)
 
 
 def _tabulate(residuals: Residuals, context: Context) -> Masses:
