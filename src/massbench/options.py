@@ -1,10 +1,13 @@
-"""The `NAME:key=value,key=value` notation for parameters and file options."""
+"""The `NAME:key=value,key=value` notation for parameters and file options, and lists of files."""
 
 import os
 import re
 from pathlib import Path
 
 from massbench.errors import InputError
+
+YEAR = re.compile(r"\s*(?:ame)?(\d{2,4})\s*", re.IGNORECASE)
+"""An edition of the AME, as users name one."""
 
 _KEY = r"\s*\w+\s*="
 _DRIVE = r"(?:(?<=^[A-Za-z])|(?<=[:+][A-Za-z])):[\\/]"
@@ -39,3 +42,21 @@ def split_file_options(text: str) -> tuple[Path, dict[str, str]]:
 def split_at_colons(text: str) -> list[str]:
     """The parts of `A:B`, where each may be a file with options or a Windows drive letter."""
     return re.split(rf"(?!{_DRIVE}):(?!{_KEY})", text)
+
+
+def split_at_pluses(text: str) -> list[str]:
+    """The years and files of `2020+a.csv+b.csv`. A name or an option may hold a + of its own."""
+    first, *pieces = [text] if exists(Path(text)) else text.split("+")
+    parts = [first]
+    for piece in pieces:
+        last = parts[-1]
+        if YEAR.fullmatch(last) or (_is_file(last) and (_is_file(piece) or "=" not in last)):
+            parts.append(piece)
+        else:
+            parts[-1] += f"+{piece}"
+    return parts
+
+
+def _is_file(text: str) -> bool:
+    path = Path(re.split(f":{_KEY}", text)[0])
+    return path == Path("-") or (path != Path() and exists(path))

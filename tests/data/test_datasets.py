@@ -1,5 +1,7 @@
 """Measurements held against the editions, and joined to them."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,6 +71,27 @@ def test_the_uncertainty_tells_a_copied_estimate_from_a_measurement():
     ]:
         masses = load_dataset(rows("ME", Sn136=(-56.17, sigma)), **options).masses
         assert masses.estimated.tolist() == [estimated]
+
+
+def test_an_uncertainty_put_on_a_copy_does_not_make_its_estimates_measurements():
+    tin = AME.masses.where(AME.masses.z == 50)
+    for dataset in (
+        load_dataset(frame(tin), sigma="20keV"),
+        load_dataset(frame(tin).assign(err=0.02)),
+    ):
+        assert dataset.masses.estimated.tolist() == tin.estimated.tolist()
+
+
+def test_a_few_rows_in_the_ames_layout_are_held_against_it_too(tmp_path):
+    text = (Path(__file__).parents[1] / "faults" / "ame_old_fused.txt").read_text()
+    (tmp_path / "f").write_text(text.replace("-56450", "-46450"))
+    with pytest.raises(InputError, match="line 6: the value for 136Sn"):
+        load_dataset(tmp_path / "f")
+
+
+def test_an_edition_takes_no_file_options():
+    with pytest.raises(InputError, match="AME2020 is no file, so it takes no unit"):
+        load_dataset(2020, unit="keV")
 
 
 def test_training_needs_uncertainties():

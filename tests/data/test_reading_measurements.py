@@ -138,6 +138,7 @@ READ = [
 ASKED = [
     *map(with_errors, ["Fehler", "delta", "e_ME", "deviation", "run error"]),
     with_errors("err,calibration", "120,160", "180,240"),
+    "nuclide,ME,calibration\n136Sn,-56320(120),160\n137Sn,-50390(180),240",
     with_errors("err,other err", "120,160", "180,240"),
     with_errors("stat,T1/2 (ms),sys", "120,5,160", "180,4,240"),
     with_errors("S2n (keV),err", "6000,200", "5900,300"),

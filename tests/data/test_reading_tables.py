@@ -51,21 +51,12 @@ def test_three_nuclei_are_read_rightly_or_refused(tmp_path, ame):
                 read(*wrong)
 
 
-@pytest.mark.parametrize(
-    ("year", "rows", "measured"),
-    [
-        (1983, 2209, 1525),
-        (1993, 2650, 1751),
-        (1995, 2931, 1768),
-        (2003, 3179, 2149),
-        (2012, 3353, 2353),
-        (2016, 3436, 2408),
-        (2020, 3558, 2457),
-    ],
-)
-def test_the_ame_layout_is_recognised(year, rows, measured):
-    masses = read_masses(DATA / f"ame{year}.txt", measurements=True).masses
-    assert (len(masses), len(masses.measured())) == (rows, measured)
+@pytest.mark.parametrize("year", [1983, 1993, 1995, 2003, 2012, 2016, 2020])
+def test_an_edition_is_recognised_as_a_users_own_file(year):
+    own = massbench.load_dataset(DATA / f"ame{year}.txt").masses
+    edition = massbench.load_dataset(year).masses
+    assert own.binding_energy.tolist() == edition.binding_energy.tolist()
+    assert own.estimated.tolist() == edition.estimated.tolist()
 
 
 def test_ame_values(ame):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 import sys
 from dataclasses import dataclass, field
@@ -19,14 +18,13 @@ from massbench.data.reading import Layout, read_masses
 from massbench.data.store import locate
 from massbench.data.vetting import vetted
 from massbench.errors import InputError, listed
-from massbench.options import exists, split_file_options
+from massbench.options import YEAR, split_at_pluses, split_file_options
 from massbench.physics.auxiliary import Auxiliary, MeasuredDifferences
 from massbench.physics.masses import Masses, in_range
 from massbench.physics.nuclides import nuclide_name
 from massbench.progress import log
 
 DEFAULT_EDITION = 2020
-_YEAR = re.compile(r"\s*(?:ame)?(\d{2,4})\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -163,7 +161,7 @@ def load_dataset(spec: DataSpec | None = None, *, training: bool = True, **optio
     2408
     """
     sys.audit("massbench.load_dataset", spec)  # so that `check` sees a plugin that helps itself
-    if isinstance(spec, str) and len(parts := _parts(spec)) > 1:
+    if isinstance(spec, str) and len(parts := split_at_pluses(spec)) > 1:
         dataset = load_dataset("+".join(parts[:-1]), training=training)
         return dataset.updated(parts[-1], training=training, **options)
     dataset = _load(spec, None, training, options)
@@ -194,35 +192,17 @@ def known_by(year: int) -> Dataset:
     return _edition(next(entry for entry in reversed(earlier) if locate(entry).source).edition)
 
 
-def _parts(text: str) -> list[str]:
-    """The years and files of `2020+a.csv+b.csv`. A name or an option may hold a + of its own."""
-
-    first, *pieces = [text] if exists(Path(text)) else text.split("+")
-    parts = [first]
-    for piece in pieces:
-        last = parts[-1]
-        if _YEAR.fullmatch(last) or (_is_file(last) and (_is_file(piece) or "=" not in last)):
-            parts.append(piece)
-        else:
-            parts[-1] += f"+{piece}"
-    return parts
-
-
-def _is_file(text: str) -> bool:
-    path = Path(re.split(r":\s*\w+\s*=", text)[0])
-    return path == Path("-") or (path != Path() and exists(path))
-
-
 def _load(
     spec: DataSpec | None, base: Dataset | None, training: bool, options: dict[str, Any]
 ) -> Dataset:
-    if isinstance(spec, Dataset):
-        return spec
     if isinstance(spec, pd.DataFrame):
         return _read("the given DataFrame", spec, Layout.from_options(options), base, training)
     text = str(DEFAULT_EDITION if spec is None else spec)
-    if not isinstance(spec, Path) and (year := _YEAR.fullmatch(text)):
-        return _edition(int(year[1]))
+    year = None if isinstance(spec, Path) else YEAR.fullmatch(text)
+    if ready := spec if isinstance(spec, Dataset) else year and _edition(int(year[1])):
+        if options:
+            raise InputError(f"{ready.label} is no file, so it takes no {listed(list(options))}")
+        return ready
     path, typed = split_file_options(text)
     label = "standard input" if text.partition(":")[0] == "-" else path.name
     return _read(label, path, Layout.from_options(typed | options), base, training)

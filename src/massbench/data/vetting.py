@@ -25,7 +25,11 @@ SURPRISE = 0.1
 _SCATTER = 0.75
 """A true measurement falls within x MeV of an estimate with a chance of about 2x / _SCATTER."""
 
-_CHANCE, _CHANCE_OLDER = 0.02, 0.001
+_CHANCE, _CHANCE_OLDER, _CHANCE_PRECISE = 2e-2, 1e-3, 1e-4
+"""How unlikely matches must be to count as copies: of the reference's estimates, of another
+edition's, and where the file claims to know better than the estimates do."""
+
+_EVALUATION = 1000
 
 
 def vetted(
@@ -48,7 +52,9 @@ def vetted(
         )
         sigma = np.hypot(d.sigma, np.hypot(own_sigma, other_sigma))
         names = list(map(nuclide_name, d.z, d.n))
+        # The shift is that of the first nuclide's mass excess.
         _refuse_typos(reading, label, names, own - other - d.value, sigma)
+        _name_surprises(reading, label, names, own - other - d.value, sigma)
         _require_sigma(reading, ~reading.uncertain & training)
         return masses, differences
 
@@ -59,20 +65,25 @@ def vetted(
         estimated |= copies()[0]
         lacking &= ~estimated
         _tell(reading, copies()[0], "with the value of an AME estimate taken as estimated")
-    if lacking.any() and not reading.published:
+    # A whole evaluation may well overturn an older one.
+    evaluation = reading.published and len(masses) > _EVALUATION
+    if lacking.any():
         taken = lacking & ~np.isnan(copies()[1])
         sigma[taken] = copies()[1][taken]
         lacking &= ~taken
         _tell(reading, taken, "with the AME's value and no uncertainty given the AME's uncertainty")
 
     value, spread = expected(reference, masses.z, masses.n)
-    shift = np.where(estimated | reading.published, 0, value - masses.binding_energy)
+    shift = np.where(estimated, 0, value - masses.binding_energy)
     if (np.abs(shift) > SURPRISE).any():
         # What an older edition held is no typo, however wrong it has turned out.
         shift[~np.isnan(copies()[1])] = 0
     names = list(map(nuclide_name, masses.z, masses.n))
-    _refuse_typos(reading, label, names, shift, np.hypot(sigma, spread))
-    _require_sigma(reading, lacking & training & (not reading.published))
+    spread = np.hypot(sigma, spread)
+    if not evaluation:
+        _refuse_typos(reading, label, names, shift, spread)
+    _name_surprises(reading, label, names, shift, spread)
+    _require_sigma(reading, lacking & training & (not evaluation))
     return Masses(masses.z, masses.n, masses.binding_energy, sigma, estimated), differences
 
 
@@ -90,21 +101,22 @@ def _copies(reading: Reading, editions: list[Masses]) -> tuple[Bools, Floats]:
         measured = same[i] & unclaimed & ~estimated
         sigma[measured] = np.hypot(their_sigma, shifts[i])[measured]
 
-        # A much smaller uncertainty shows a measurement, and an equal one a copy.
-        open_rows = unclaimed & estimated & ~(reading.uncertain & (masses.sigma < their_sigma / 2))
-        matches = open_rows & same[i]
-        by_chance = float((2 * reading.rounding * open_rows).sum()) / _SCATTER
-        if not _is_unlikely(int(matches.sum()), by_chance, _CHANCE_OLDER if i else _CHANCE):
-            matches &= np.isclose(masses.sigma, their_sigma, rtol=0.05)
-        estimates |= matches
+        # An equal uncertainty shows a copy, and a much smaller one speaks for a measurement.
+        guessed = unclaimed & estimated
+        precise = reading.uncertain & (masses.sigma < their_sigma / 2)
+        equal = reading.uncertain & np.isclose(masses.sigma, their_sigma, rtol=0.05)
+        estimates |= guessed & same[i] & equal
+        tests = (guessed & ~precise, _CHANCE_OLDER if i else _CHANCE), (guessed, _CHANCE_PRECISE)
+        for among, chance in tests:
+            by_chance = float((2 * reading.rounding * among).sum()) / _SCATTER
+            if _is_unlikely(int((among & same[i]).sum()), by_chance, chance):
+                estimates |= among & same[i]
     return estimates, sigma
 
 
-def _is_unlikely(count: int, expected_count: float, chance: float) -> bool:
+def _is_unlikely(count: int, mean: float, chance: float) -> bool:
     """Whether so many coincidences are rarer than `chance`. λ^k / k! bounds Poisson's tail."""
-    return count > 0 and count * math.log(expected_count) - math.lgamma(count + 1) < math.log(
-        chance
-    )
+    return count > 0 and count * math.log(mean) - math.lgamma(count + 1) < math.log(chance)
 
 
 def _tell(reading: Reading, rows: Bools, what: str) -> None:
@@ -115,7 +127,6 @@ def _tell(reading: Reading, rows: Bools, what: str) -> None:
 def _refuse_typos(
     reading: Reading, label: str, names: list[str], shift: Floats, sigma: Floats
 ) -> None:
-    """Refuse values far from what is expected, and name the smaller surprises."""
     source, size = reading.source, np.abs(shift)
     if source.layout.guard != "off":
         source.refuse(
@@ -126,17 +137,22 @@ def _refuse_typos(
             },
             f"Look there for a typo. To take them as they are, use {source.typed(guard='off')}",
         )
+
+
+def _name_surprises(
+    reading: Reading, label: str, names: list[str], shift: Floats, sigma: Floats
+) -> None:
+    source, size = reading.source, np.abs(shift)
     rows = np.flatnonzero((size > SURPRISE) & (size > AGREEMENT * sigma))
     if far := [f"{names[i]} ({shift[i]:+.3f} MeV)" for i in rows[np.argsort(-size[rows])]]:
-        what = "differences" if len(reading.differences) else "mass excesses"
         log.warning(
-            "%s: check the %s that differ from %s: %s", source.label, what, label, listed(far)
+            "%s: check the mass excesses that differ from %s: %s", source.label, label, listed(far)
         )
 
 
 def _require_sigma(reading: Reading, lacking: Bools) -> None:
     source = reading.source
-    if lines := sorted(set(reading.lines[lacking].tolist())):
+    if not reading.filled and (lines := sorted(set(reading.lines[lacking].tolist()))):
         given = f"{source.layout.sigma}+" if source.layout.sigma else ""
         raise source.error(
             f"training needs uncertainties, but {counted(len(lines), 'row has', 'rows have')} none"

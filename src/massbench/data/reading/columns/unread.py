@@ -10,7 +10,8 @@ import numpy as np
 from massbench.data.reading.columns.masses import best_fit
 from massbench.data.reading.columns.nuclides import Identity, identify
 from massbench.data.reading.columns.scales import scales
-from massbench.data.reading.columns.uncertainties import Uncertainties, find_owner, is_difference
+from massbench.data.reading.columns.sigma_columns import find_owner, is_difference
+from massbench.data.reading.columns.uncertainties import Uncertainties
 from massbench.data.reading.input import quoted
 from massbench.data.reading.layout import QUANTITIES
 from massbench.data.reading.notation.marks import SUSPECT, SUSPECT_REMARK, TRUTH, verdict

@@ -74,6 +74,6 @@ UNRELATED = (
     r"|half|halflife|life|lifetime|hl|hls|t12|thalf|decay|width|branching|abundance|yield"
     r"|spin|parity|j|jpi?|jπ|iπ|isospin|tz|dipole|quadrupole|moment|distance|bound|learner"
     r"|year|date|discovery|ensdf\w*|authors?|doi|citation|paper|url|facility|lab|trap|setup"
-    r"|technique|instrument|frequency|freq|ratio|r|tof|time|counts?|events|ions|calibrant"
+    r"|technique|o|orig|instrument|frequency|freq|ratio|r|tof|time|counts?|events|ions|calibrant"
 )
 """Quantities that stand beside masses in papers and databases, and say nothing about them."""

@@ -34,12 +34,11 @@ def collect_differences(
         errors = read[each.column] = read_sigma(sheet, each.column, each.unit, present)
         flags = read_estimated(sheet, [each.column, *errors.columns])
         rows = present if flags is None else present & ~flags
-        sigma = np.nan_to_num(errors.sigma)
-        repeats = find_repeats(sheet, at, np.column_stack([values, sigma]), rows)
-        kept = (array[rows & ~repeats] for array in (at.z, at.n, values, sigma))
+        repeats = find_repeats(sheet, at, np.column_stack([values, errors.sigma]), rows)
+        kept = (array[rows & ~repeats] for array in (at.z, at.n, values, errors.sigma))
         differences = differences.joined(new := MeasuredDifferences.of(each.observable, *kept))
         lines.append(np.array(sheet.lines)[rows & ~repeats])
-        uncertain.append(~np.isnan(errors.sigma[rows & ~repeats]))
+        uncertain.append(errors.given[rows & ~repeats])
         summary += [
             f"{counted(len(new), 'value')} of {each.observable.name} in {each.unit}"
             f" from {sheet.title(each.column)}",
@@ -56,5 +55,6 @@ def collect_differences(
         source,
         np.concatenate(lines),
         np.concatenate(uncertain),
+        errors.default is not None,
         differences=differences,
     )

@@ -40,7 +40,7 @@ def collect_masses(sheet: Sheet, fit: Fit) -> Reading:
     flags = read_estimated(sheet, [fit.column, *errors.columns])
     estimated = np.zeros(len(binding), bool) if flags is None else flags
     unread = account_for_columns(sheet, fit.identity, {fit.column: errors})
-    columns = (at.z, at.n, binding, np.nan_to_num(errors.sigma), estimated)
+    columns = (at.z, at.n, binding, errors.sigma, estimated)
     repeats = find_repeats(sheet, at, np.column_stack(columns[2:]), present)
     rows = np.flatnonzero(present & ~repeats)
     rows = rows[np.lexsort((at.n[rows], at.z[rows]))]
@@ -69,7 +69,8 @@ def collect_masses(sheet: Sheet, fit: Fit) -> Reading:
         "; ".join(summary),
         source,
         np.array(sheet.lines)[rows],
-        ~np.isnan(errors.sigma[rows]),
+        errors.given[rows],
+        errors.default is not None,
         rounding(scale, masses, values[rows]) if source.measurements else 0.0,
         flagged=flags is not None,
         published=sheet.published,

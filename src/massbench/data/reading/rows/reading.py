@@ -20,7 +20,9 @@ class Reading:
     lines: Ints
     """Where each mass, or each difference, stands in the file."""
     uncertain: Bools
-    """Whether each was given an uncertainty."""
+    """Whether the file gives each an uncertainty."""
+    filled: bool
+    """Whether the option `sigma` gave one to the others."""
     rounding: Floats | float = 0.0
     """The most that writing each mass down can have moved it, in MeV."""
     flagged: bool = True
