@@ -70,6 +70,12 @@ def test_any_folder_is_cut_from_a_path(tmp_path, monkeypatch, name):
 def test_what_is_no_path_is_kept():
     for text in ("doi:10.1088/1674-1137/ae25cd", "https://doi.org/10.1/a", "Z / A", "</b> 1/2"):
         assert without_folders(text) == text
+    assert without_folders(r"{<}/b\emph{x}, a /b\emph{x}") == r"{<}/b\emph{x}, a /b\emph{x}"
+
+
+def test_a_folder_of_another_machine_is_cut_too():
+    text = r"no '/no/such place/a.csv', ~/none/b.py or C:\Users\me\c.dat"
+    assert without_folders(text) == "no 'a.csv', b.py or c.dat"
 
 
 def test_a_table_is_read_once_so_that_it_may_be_a_pipe(cli, tmp_path):

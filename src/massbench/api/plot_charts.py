@@ -23,6 +23,8 @@ from massbench.physics.observables import Observable
 from massbench.predictions.driplines import LINES, drip_lines
 from massbench.predictions.predictor import MassPredictor
 
+_FOR_ERRORS = ": use blend, or --learner gp on a model with no learned correction"
+
 
 def plot_chart(
     observable: str | Observable = "s2n",
@@ -77,7 +79,7 @@ def plot_chart(
         own = plotted.values(name, column.energy, column.name)
         values = own.values - (zero.at(own.z, own.n)[0] if zero else 0)
         if np.isnan(values).all():
-            cure = ": use blend, or --learner gp" * (quantity.scale in (Scale.LOG, Scale.SHARE))
+            cure = _FOR_ERRORS * (quantity.scale in (Scale.LOG, Scale.SHARE))
             raise InputError(f"{name} has no {column.name}{f' where {base} has' if base else cure}")
         panels.append(NuclideValues(f"{name} − {base}" if base else name, own.z, own.n, values))
     chart = NuclideChart(panels, plotted.data.masses.without_estimates(), plotted.data.label, ax)
@@ -138,7 +140,7 @@ def plot_driplines(
     if coloured:
         own = plotted.values(coloured, PROBABILITY.energy, PROBABILITY.name)
         if np.isnan(own.values).all():
-            raise InputError(f"{coloured} has no {PROBABILITY.name}: use blend, or --learner gp")
+            raise InputError(f"{coloured} has no {PROBABILITY.name}{_FOR_ERRORS}")
         colours = NuclideValues(f"Probabilities: {coloured}", own.z, own.n, own.values)
     return draw_driplines(found, colours, plotted.data, plotted.notes("used too"), ax)
 

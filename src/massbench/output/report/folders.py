@@ -4,9 +4,12 @@ import os
 import re
 from typing import Any
 
-_SEGMENT = r"""(?:[^\s/\\'":]+|[\w-]+(?: [\w-]+)+)"""
-_PLAIN_FOLDERS = re.compile(rf"(?<![\w/<.])(?:[A-Za-z]:\\|~/|/)(?:{_SEGMENT}[/\\]+)+")
 _START = re.compile(r"""(?:^|(?<=[\s:=+,('"]))(?=\S)""")
+_SEGMENT = r"""(?:[^\s/\\'":]+|[\w-]+(?: [\w-]+)+)"""
+# For a path that is not on this machine, such as one in the message of a cluster's worker.
+_PLAIN_FOLDERS = re.compile(
+    rf"{_START.pattern}(?:~?/(?:{_SEGMENT}/+)+|[A-Za-z]:\\+(?:{_SEGMENT}[/\\]+)+)"
+)
 _SEPARATOR = re.compile(r"[/\\]+")
 
 
