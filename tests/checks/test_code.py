@@ -81,7 +81,7 @@ def test_sound_code_passes(target):
 @pytest.mark.slow
 def test_every_built_in_that_is_fitted_passes():
     registry = discover()
-    quick = {"blend": "blend:members=bw2+dz28", "mlp": "mlp:networks=2,iterations=30"}
+    quick = {"blend": "blend:members=bw2+ws-rbf", "mlp": "mlp:networks=2,iterations=30"}
     fitted = [name for name, model in registry.models.items() if model.refits or model.combines]
     names = [quick.get(name, name) for name in (*fitted, *registry.learners)]
     assert {name: failed for name in names if (failed := failures(name))} == {}

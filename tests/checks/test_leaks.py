@@ -63,6 +63,7 @@ def learns_the_answer(data, context):
         (Model("m", look_up, edition=2020), "masses of nuclei that were withheld"),
         (Model("m", fits_to_the_edition, refits=True), "AME2016 is loaded"),
         (Model("m", fits_to_the_edition, edition=2012), "AME2016 is loaded"),
+        (Model("m", lists_the_measurements, combines=True), "AME2020 is loaded"),
         (Model("m", lists_the_measurements, refits=True), "AME2020 is loaded"),
         (Model("m", opens_the_file, refits=True), "AME2020 is loaded"),
         (Model("m", carries(0)), "masses of nuclei that were withheld"),

@@ -9,6 +9,7 @@ from massbench.checks.findings import Finding
 from massbench.checks.reads import Read
 from massbench.checks.under_test import ComponentUnderTest
 from massbench.data.comparison import copies_of_experiment
+from massbench.data.datasets import DEFAULT_EDITION
 from massbench.data.surface import liquid_drop
 from massbench.errors import listed
 from massbench.models.interfaces import Component, Model
@@ -43,7 +44,10 @@ def leaks(tested: ComponentUnderTest, reads: Sequence[Read]) -> Finding:
     is_withheld = np.isin(measured.z, WITHHELD_ELEMENTS)
     handed, withheld = measured.where(~is_withheld), measured.where(is_withheld)
     predicted = _predict(replace(tested, measured=handed), withheld)
-    if message := undeclared_reads(component, reads):
+    # A split hands over only the members that it allows, and their editions with them. The newest
+    # edition is excepted, since it holds the answers to the usual test.
+    editions = {member.edition or DEFAULT_EDITION for member in tested.members} - {DEFAULT_EDITION}
+    if message := undeclared_reads(component, [r for r in reads if r.year not in editions]):
         return Finding("failed", message)
     if copies_of_experiment(predicted, withheld):
         return Finding(
