@@ -47,6 +47,13 @@ def test_bare_values_of_an_edition_get_its_flags_and_uncertainties(year, decimal
     assert masses.sigma[known] == pytest.approx(edition.sigma[known], abs=0.51 * 10.0**-decimals)
 
 
+def test_estimates_are_known_from_a_coarsely_rounded_binding_energy_per_nucleon():
+    ame = AME.masses.where((AME.masses.z > 7) & (AME.masses.n > 7))
+    kev = 1000 * ame.binding_energy / (ame.z + ame.n)
+    copy = pd.DataFrame({"Z": ame.z, "N": ame.n, "B/A": np.where(ame.estimated, kev.round(), kev)})
+    assert load_dataset(copy).masses.estimated.tolist() == ame.estimated.tolist()
+
+
 def test_a_chain_copied_from_the_edition_leaves_nothing_to_test(cli):
     frame(AME.masses.where(AME.masses.z == 50)).to_csv("tin.csv", index=False)
     finished = cli("compare --benchmark rms --model dz28 --split 2020:tin.csv")

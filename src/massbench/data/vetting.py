@@ -108,15 +108,17 @@ def _copies(reading: Reading, editions: list[Masses]) -> tuple[Bools, Floats]:
         estimates |= guessed & same[i] & equal
         tests = (guessed & ~precise, _CHANCE_OLDER if i else _CHANCE), (guessed, _CHANCE_PRECISE)
         for among, chance in tests:
-            by_chance = float((2 * reading.rounding * among).sum()) / _SCATTER
+            by_chance = float((np.minimum(2 * reading.rounding / _SCATTER, 1) * among).sum())
             if _is_unlikely(int((among & same[i]).sum()), by_chance, chance):
                 estimates |= among & same[i]
     return estimates, sigma
 
 
 def _is_unlikely(count: int, mean: float, chance: float) -> bool:
-    """Whether so many coincidences are rarer than `chance`. λ^k / k! bounds Poisson's tail."""
-    return count > 0 and count * math.log(mean) - math.lgamma(count + 1) < math.log(chance)
+    """Whether so many coincidences are rarer than `chance`, by Poisson's law."""
+    return count > mean and count * math.log(mean) - mean - math.lgamma(count + 1) < math.log(
+        chance
+    )
 
 
 def _tell(reading: Reading, rows: Bools, what: str) -> None:

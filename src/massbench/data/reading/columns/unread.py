@@ -37,7 +37,7 @@ def account_for_columns(
         column
         for column in sheet.having("", "mass", "difference", "sigma", "remark", "other", "units")
         if column not in used
-        and any(cell == "*" or not is_blank(cell) for cell in set(sheet.cells(column)))
+        and any(cell == "*" or not is_blank(cell) for cell in sheet.cells(column))
     ]
     for column in unread:
         _refuse_remarks(sheet, column)
@@ -59,7 +59,7 @@ def _refuse_remarks(sheet: Sheet, column: int) -> None:
     cells, remark = sheet.cells(column), sheet.meaning(column).role == "remark"
     suspect = {
         cell
-        for cell in set(cells)
+        for cell in _words(sheet, column)
         if SUSPECT.search(cell)
         or verdict(cell) in ("estimated", "excited")
         or (remark and SUSPECT_REMARK.search(cell))
@@ -80,6 +80,12 @@ def _refuse_remarks(sheet: Sheet, column: int) -> None:
             f"If it marks an estimate, an isomer or an uncertainty,"
             f" {cure}; if not, use {source.typed(ignore=name)}",
         )
+
+
+def _words(sheet: Sheet, column: int) -> set[str]:
+    """The cells that are not numbers."""
+    cells = sheet.cells(column)
+    return {cells[row] for row in np.flatnonzero(np.isnan(sheet.numbers(column).values)).tolist()}
 
 
 def _may_matter(

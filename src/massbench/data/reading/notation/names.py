@@ -16,6 +16,7 @@ _JOINED = re.compile(
     rf"(d|δ)?({_STEMS})({_QUALIFIERS})({_UNCERTAIN})?|(?!state$|the$)({_QUALIFIERS})({_STEMS})"
     r"|(is)(estimated?|extrapolated|measured)"
 )
+_CAMEL_CASE = re.compile("(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=Err|Unc|Sigma|Mass|Binding)")
 _SYMBOL = re.compile(r"\w\s+[(\[]([ZNA])[)\]]\s*$")
 
 
@@ -136,7 +137,7 @@ def _quantity(said: Meaning) -> Meaning:
     origins = sum(map(said.says, words_for.ORIGINS.values()))
     if (origins > 1 and said.says(words_for.ORIGINS["model"])) or _any(words_for.DIFFERENCE, label):
         return replace(said, role="other", quantities=(), label=())
-    change = re.fullmatch("(?:delta|d|δ)(.+)", "".join(rest))
+    change = re.fullmatch("(?:delta|[dδu])(.+)", "".join(rest))
     if change and (changed := _exact(change[1]) or _observable((change[1],))):
         return replace(said, role="sigma", quantities=changed, label=())
     if quantities:
@@ -150,7 +151,7 @@ def _quantity(said: Meaning) -> Meaning:
 
 def _words(name: str) -> tuple[str, ...]:
     words: list[str] = []
-    for word in re.findall(r"[^\W_]+", re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", name).lower()):
+    for word in re.findall(r"[^\W_]+", _CAMEL_CASE.sub(" ", name).lower()):
         joined = _JOINED.fullmatch(word)
         words += filter(None, joined.groups()) if joined else [word]
     return tuple(words)

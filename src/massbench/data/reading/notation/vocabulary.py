@@ -72,6 +72,7 @@ REMARK = r"(notes?|comments?|remarks?|status|type|kind|flags?|origin|source|meth
 UNRELATED = (
     r"s[12]?[np]|q|q(?!u).*|[dδσ](r|t)|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?|radius|radii|index|id|unnamed|row|run"
     r"|half|halflife|life|lifetime|hl|hls|t12|thalf|decay|width|branching|abundance|yield"
+    r"|stable|radioactive"
     r"|spin|parity|j|jpi?|jπ|iπ|isospin|tz|dipole|quadrupole|moment|distance|bound|learner"
     r"|year|date|discovery|ensdf\w*|authors?|doi|citation|paper|url|facility|lab|trap|setup"
     r"|technique|o|orig|instrument|frequency|freq|ratio|r|tof|time|counts?|events|ions|calibrant"
