@@ -127,6 +127,14 @@ def test_a_measured_difference_is_reproduced_while_its_masses_stay_uncertain(fit
     assert (fitted.sigma(z, n) > 0.3).all()
 
 
+def test_differences_say_nothing_of_the_rims_offset(fitted, patch):
+    others = {name: layer for name, layer in fitted.kernel.items() if name != "rim drift"}
+    chain = Observations(fitted.data.masses, fitted.data.differences.where(np.arange(3) < 2))
+    including, without = (posterior.Posterior(kernel, chain) for kernel in (fitted.kernel, others))
+    assert including.predict(*patch) == pytest.approx(without.predict(*patch), abs=1e-9)
+    assert including.sigma(*patch)[-1] > without.sigma(*patch)[-1]
+
+
 def test_leave_one_out_is_exact(fitted, light):
     for row in (0, 57, 200, len(light.z) - 1):
         others = rows_of(light, np.arange(len(light.z)) != row)
@@ -275,7 +283,9 @@ def test_measurements_added_to_an_edition_widen_no_error_bar(few, patch):
     ("name", "declared", "offered"),
     [("ws-rbf", True, False), ("ws3-rbf", False, False), ("frdm95", False, True)],
 )
-def test_a_table_that_has_memorised_its_nuclei_gets_no_error_bars(measured, name, declared, offered):
+def test_a_table_that_has_memorised_its_nuclei_gets_no_error_bars(
+    measured, name, declared, offered
+):
     base = massbench.Model(name, print, local_correction=declared)
     fitted = gp.fit(residuals(measured.where(measured.z % 8 == 2), name), Context(base=base))
     assert np.isfinite(fitted.predict(np.array([50]), np.array([90]))).all()

@@ -4,6 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import fft
 
 from massbench import Floats, Ints
@@ -13,30 +14,47 @@ from massbench_plugins.gp.prior import Prior
 MARGIN = 4
 """The lattice wraps around after a gap of so many of the layer's longest correlation lengths."""
 
+NEGLIGIBLE = 1e-8
+"""A share of a layer's variance."""
+
 MOST_THREADS = 8
 
 
 def prior_draws(prior: Prior, count: int, rng: np.random.Generator) -> Floats:
     """`count` rows, with a column for each of the prior's nuclides."""
-    layers = [
-        (placed, phi.T, np.sqrt(spectrum(placed, theta)).astype(np.float32))
-        for placed, theta, phi, _ in prior.layers
-    ]
+    filters = [(_Filter(placed, theta), phi.T) for placed, theta, phi, _ in prior.layers]
 
     def two_draws(seed: int) -> Floats:
-        """The real and imaginary parts of a filtered complex noise are independent."""
         generator, total = np.random.default_rng(seed), np.zeros(len(prior.z), complex)
-        for placed, loadings, root in layers:
+        for layer, loadings in filters:
             for loading in loadings:
-                noise = generator.standard_normal((*root.shape, 2), np.float32).view(np.complex64)
-                field = fft.fft2(root * noise[..., 0], norm="ortho", overwrite_x=True)
-                total += loading * field[placed.u, placed.v]
+                total += loading * layer.draw(generator)
         return np.array([total.real, total.imag])
 
     # Each pair has its own seed, so the draws do not depend on the number of threads.
     seeds = rng.integers(2**63, size=(count + 1) // 2)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
         return np.concatenate([np.empty((0, len(prior.z))), *pool.map(two_draws, seeds)])[:count]
+
+
+class _Filter:
+    """Turns white noise into a field with one layer's correlations."""
+
+    def __init__(self, placed: Placed, theta: Floats) -> None:
+        power = spectrum(placed, theta)
+        self._placed, self._height = placed, len(power)
+        # A smooth layer has power in a few rows of frequencies only.
+        self._rows = np.flatnonzero(power.sum(axis=1) > NEGLIGIBLE * power.sum())
+        self._root = np.sqrt(power[self._rows] / power.size).astype(np.float32)
+
+    def draw(self, rng: np.random.Generator) -> NDArray[np.complex64]:
+        """A value for each nuclide, whose real and imaginary parts are independent draws."""
+        noise = rng.standard_normal((*self._root.shape, 2), np.float32).view(np.complex64)[..., 0]
+        noise *= self._root
+        u, v = self._placed.u, self._placed.v
+        half = np.zeros((self._height, v.max() + 1), np.complex64)
+        half[self._rows] = fft.fft(noise, overwrite_x=True)[:, : v.max() + 1]
+        return np.asarray(fft.fft(half, axis=0, overwrite_x=True)[u, v])
 
 
 def spectrum(placed: Placed, theta: Floats) -> Floats:

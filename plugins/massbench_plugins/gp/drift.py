@@ -10,10 +10,12 @@ from functools import partial
 
 import numpy as np
 from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-from massbench import Bools, Floats, Ints, MeasuredDifferences
+from massbench import Floats, Ints, MeasuredDifferences
 from massbench_plugins.gp.correlations import N, Z, gaussian
-from massbench_plugins.gp.kernel import Field, Layer, Term
+from massbench_plugins.gp.kernel import Layer, Term
 from massbench_plugins.gp.layers import closed_n, neutron_richness
 
 _BORDER, _GRID = 20, (200, 400)
@@ -30,17 +32,29 @@ class Region:
         signed = ndimage.distance_transform_edt(~inside) - ndimage.distance_transform_edt(inside)
         self._distance = np.maximum(ndimage.gaussian_filter(signed, 4, mode="nearest"), 0)
         # A hole among the measured nuclides, even among even-even ones alone, is no extrapolation.
-        self._touched: Bools = known | ndimage.binary_closing(known, np.ones((5, 5), bool))
-        self._touched[_cell(differences.z, differences.n)] = True
-        self._touched[_cell(differences.partner_z, differences.partner_n)] = True
+        holes = ndimage.binary_closing(known, np.ones((5, 5), bool))
+        ends = (
+            _cell(differences.z, differences.n),
+            _cell(differences.partner_z, differences.partner_n),
+        )
+        holes[ends[0]] = holes[ends[1]] = False
+        self._unmeasured = np.where(known | holes, 0.0, 1.0)
+        links = [np.ravel_multi_index(end, _GRID) for end in ends]
+        graph = coo_array((np.ones(len(differences)), links), shape=(known.size, known.size))
+        _, chain = connected_components(graph, directed=False)
+        self._anchor = np.unique(chain, return_index=True)[1][chain].reshape(_GRID)
 
     def distance(self, z: Ints, n: Ints) -> Floats:
         """In nucleons, outside the rounded outline. It has no kinks, and ignores lone nuclides."""
         return np.asarray(self._distance[_cell(z, n)])
 
-    def untouched(self, z: Ints, n: Ints) -> Floats:
-        """1 where no measurement has reached, and else 0."""
-        return np.where(self._touched[_cell(z, n)], 0.0, 1.0)
+    def unmeasured(self, z: Ints, n: Ints) -> Floats:
+        """0 on the measured nuclides and in the holes among them, and else 1."""
+        return np.asarray(self._unmeasured[_cell(z, n)])
+
+    def anchor(self, z: Ints, n: Ints) -> tuple[Ints, Ints]:
+        """Coordinates that all the nuclides of a chain of measured differences share."""
+        return np.divmod(self._anchor[_cell(z, n)], _GRID[1])
 
 
 def _cell(z: Ints, n: Ints) -> tuple[Ints, Ints]:
@@ -52,14 +66,17 @@ def drift_layers(region: Region, roughness: float) -> dict[str, Layer]:
     # Rough training data foretell rough surprises. The factor is about 1 for AME2020.
     ratio = max(roughness / 0.1, 0.01)
     surprise = ratio * min(ratio, 2)
-    terms: dict[str, tuple[Term, Field]] = {
+    rim = Term(0.1 * surprise, {Z: 15, N: 15}, gaussian)
+    trend, shells = Term(4.2, {Z: 22, N: 22}, gaussian), Term(0.3, {Z: 20, N: 2})
+    local = Term(0.19 * surprise, {Z: 2, N: 2})
+    return {
         # The outermost measurements, on which the next nuclides lean, are the least sure.
-        "rim drift": (Term(0.1 * surprise, {Z: 15, N: 15}, gaussian), region.untouched),
-        "trend drift": (Term(4.2, {Z: 22, N: 22}, gaussian), partial(_trend, region)),
-        "shell drift": (Term(0.3, {Z: 20, N: 2}), partial(_neutron_shells, region)),
-        "local drift": (Term(0.19 * surprise, {Z: 2, N: 2}), partial(_structure, region)),
+        # A chain of differences leans on them as a whole, and cannot measure this offset.
+        "rim drift": Layer((rim,), coordinates=region.anchor, loadings=region.unmeasured),
+        "trend drift": Layer((trend,), loadings=partial(_trend, region)),
+        "shell drift": Layer((shells,), loadings=partial(_neutron_shells, region)),
+        "local drift": Layer((local,), loadings=partial(_structure, region)),
     }
-    return {name: Layer((term,), loadings=field) for name, (term, field) in terms.items()}
 
 
 def _trend(region: Region, z: Ints, n: Ints) -> Floats:

@@ -64,7 +64,7 @@ def learn(
     thetas, roughness = tune(Likelihood(layers.values(), basis, block))
     kernel = dict(zip(layers, map(FixedLayer, layers.values(), thetas), strict=True))
     kernel |= {name: FixedLayer(x, x.start) for name, x in drift_layers(region, roughness).items()}
-    differences = _residual_differences(model, auxiliary.differences)
+    differences = residual_differences(model, auxiliary.differences)
     differences = differences.joined(light_mirrors(model, light))
     return Posterior(kernel, Observations(data, differences), covers)
 
@@ -75,6 +75,6 @@ def residuals(model: Masses, measured: Masses) -> Residuals:
     return Residuals(used.z, used.n, used.binding_energy - model.at(used.z, used.n), used.sigma)
 
 
-def _residual_differences(model: Masses, measured: MeasuredDifferences) -> MeasuredDifferences:
+def residual_differences(model: Masses, measured: MeasuredDifferences) -> MeasuredDifferences:
     modelled = model.at(measured.z, measured.n) - model.at(measured.partner_z, measured.partner_n)
     return replace(measured, value=measured.value - modelled).where(np.isfinite(modelled))
