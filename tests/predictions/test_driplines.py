@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import massbench
+from massbench.predictions.fitting import FEW
 
 
 def test_lines_that_experiment_knows():
@@ -83,12 +84,10 @@ def test_an_elements_lines_do_not_depend_on_the_others_asked_for(smooth):
 
 
 @pytest.mark.slow
-def test_the_ranges_of_blend_are_those_of_its_whole_chart_samples():
-    draws = massbench.sample(1500, seed=1).set_index(["Z", "N"]).loc[[26, 27, 28]]
-    chart = massbench.predict().set_index(["Z", "N"]).loc[draws.index]
-    total = (chart.binding_energy + chart.mass_excess).to_numpy()
-    energy = total[:, None] - draws.filter(like="sample_")
+def test_the_ranges_of_blend_are_those_of_its_own_samples(drawn):
+    energy = drawn("blend", range(16, 38), seed=1)
+    assert len(energy) > FEW
     assert_ranges_agree("blend", energy)
-    own, stated = energy.loc[28], chart.p_neutron_bound.loc[28]
+    own, stated = energy.loc[28], massbench.predict(chain="Ni").p_neutron_bound
     bound = ((own.diff(1) > 0) & (own.diff(2) > 0)).mean(axis=1)
     np.testing.assert_allclose(bound[2:], stated[2:], atol=0.05)
