@@ -54,7 +54,7 @@ def test_a_missing_partner_spoils_only_its_own_row(smooth):
 
 @pytest.mark.parametrize(
     ("model", "cure"),
-    [("dz28", "or --learner gp$"), ("ame2020", "use blend$"), ("ws-rbf", "the uncorrected table")],
+    [("dz28", "or --learner gp$"), ("ame2020", "use blend$"), ("ws-rbf", "has not memorised")],
 )
 def test_a_model_with_no_covariance_says_so(model, cure):
     with pytest.raises(InputError, match=f"no joint uncertainties.*{cure}"):

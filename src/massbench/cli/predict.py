@@ -134,13 +134,14 @@ def rpath(
         Path | None,
         typer.Option("--plot", "--out", metavar="FILE", help="Draw its chart: .png, .pdf or .svg."),
     ] = None,
+    dpi: Annotated[int, typer.Option(help="Dots an inch, for PNG.")] = 300,
     force: shared.Force = False,
     format: shared.Format = "table",
 ) -> None:
     """Print the r-process path and its waiting points, in (n,gamma) equilibrium."""
     from massbench.output.plots.saving import reserve_figure
 
-    save = reserve_figure(plot, force) if plot else None
+    save = reserve_figure(plot, force, dpi) if plot else None
     options = shared.source_options(learner, data, table, plugin, seed, no_cache)
     path = massbench.rpath(temperature, density, model, elements=elements, best=best, **options)
     if save:

@@ -20,7 +20,7 @@ from massbench.running.cache import Arrays
 # line: (separation energy, direction in N)
 LINES = {"1n": ("sn", 1), "2n": ("s2n", 1), "1p": ("sp", -1), "2p": ("s2p", -1)}
 
-_INWARDS = 12  # draws start so many isotopes inside the most stable bound one
+_INWARDS = 4  # draws start so many isotopes inside the most stable bound one
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class _Walk:
 
     @property
     def first_in_doubt(self) -> int:
-        """The isotope before which no draw's walk can start."""
+        """The first isotope that is drawn: a line further in counts as beyond the table."""
         offset = np.abs(stability_offset(np.full(len(self.n), self.z), self.n))
         start = np.where(self.energy > 0, offset, np.inf).argmin() if len(self.n) else 0
         return max(int(start) - _INWARDS, 0)

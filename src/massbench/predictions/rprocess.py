@@ -31,7 +31,8 @@ POPULATED = 0.1
 """An isotope with this share of its element counts as lying on the path."""
 
 _GK_PER_DECADE = 5.04  # 1 MeV / (k ln 10), in GK
-_INWARDS = 8  # draws reach at least so many isotopes inside the peak
+_INWARDS = 8  # draws reach at least so many isotopes inside the peak,
+_PROTON_EXCESS = 5  # and so many protons past the line of stability
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,9 @@ def _range(predictor: TrainedModel, conditions: Conditions, element: _Element) -
     # Leaving out the proton-rich isotopes saves time. It seldom depends on the conditions, so one
     # cached covariance matrix serves them all.
     z = np.full(len(element.n), element.z)
-    rivals = (stability_offset(z, element.n) > -1) | (element.n >= element.peak - _INWARDS)
+    rivals = (stability_offset(z, element.n) > -_PROTON_EXCESS) | (
+        element.n >= element.peak - _INWARDS
+    )
     draws = predictor.surface.draws(z[rivals], element.n[rivals], DRAWS, predictor.seed)
     return central_range(conditions.peaks(element.n[rivals], draws), element.peak)
 

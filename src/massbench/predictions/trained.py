@@ -105,11 +105,8 @@ class TrainedModel:
         if self.model_surface.correlated:
             return
         cure = "use blend" + ", or --learner gp" * self.model.takes_learners
-        if self.model.local_correction:
-            cure = (
-                "its table holds a correction learned from the measurements, so none would hold. "
-                "Use blend, or the uncorrected table with --learner gp"
-            )
+        if self.model.local_correction or self.learner.corrects:
+            cure += " on a model that has not memorised the measured masses"
         raise InputError(f"{self.name} has no joint uncertainties (covariance): {cure}")
 
     def recall(self, compute: Callable[[], cache.Arrays], *inputs: object) -> cache.Arrays:

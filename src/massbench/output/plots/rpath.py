@@ -41,9 +41,7 @@ def plot_rpath(path: pd.DataFrame, *, ax: Ax = None) -> Figure:
 
     legend: dict[str, Any] = {}
     if (known := np.isfinite(low) | np.isfinite(high)).any():
-        # An end beyond the table runs to the edge of the chart.
-        left = np.nan_to_num(low[known], nan=0) - 0.5
-        right = np.nan_to_num(high[known], nan=axes.get_xlim()[1]) + 0.5
+        left, right = np.fmin(low, n)[known] - 0.5, np.fmax(high, n)[known] + 0.5
         legend["95% of samples"] = axes.barh(
             z[known], right - left, 1, left, color=COLOURS[0], alpha=0.25, linewidth=0
         )
@@ -54,5 +52,7 @@ def plot_rpath(path: pd.DataFrame, *, ax: Ax = None) -> Figure:
             n[waiting], z[waiting], color=COLOURS[1], markersize=2.8, **marker
         )
     notes = [path_heading(run), APPROXIMATION] if run else [APPROXIMATION]
+    if (np.isfinite(low) != np.isfinite(high)).any():
+        notes.append("Where a range runs past the end of the table, that side is not drawn.")
     typeset = [note.replace("gamma", "γ").replace("cm^3", "cm³") for note in notes]
     return chart.finish(typeset, legend)
