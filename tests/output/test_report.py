@@ -73,7 +73,8 @@ def test_what_is_no_path_is_kept():
     assert without_folders(r"{<}/b\emph{x}, a /b\emph{x}") == r"{<}/b\emph{x}, a /b\emph{x}"
 
 
-def test_a_folder_of_another_machine_is_cut_too():
+def test_a_folder_that_is_not_here_is_cut_too(tmp_path):
+    assert without_folders(f"2020+{tmp_path}/gone/a.csv+{tmp_path}/b.csv") == "2020+a.csv+b.csv"
     text = r"no '/no/such place/a.csv', ~/none/b.py or C:\Users\me\c.dat"
     assert without_folders(text) == "no 'a.csv', b.py or c.dat"
 

@@ -5,11 +5,12 @@ import re
 from typing import Any
 
 _START = re.compile(r"""(?:^|(?<=[\s:=+,('"]))(?=\S)""")
-_SEGMENT = r"""(?:[^\s/\\'":]+|[\w-]+(?: [\w-]+)+)"""
+_SEGMENT = r"""(?:[^\s/\\'":+]+|[\w-]+(?: [\w-]+)+)"""
 # For a path that is not on this machine, such as one in the message of a cluster's worker.
 _PLAIN_FOLDERS = re.compile(
     rf"{_START.pattern}(?:~?/(?:{_SEGMENT}/+)+|[A-Za-z]:\\+(?:{_SEGMENT}[/\\]+)+)"
 )
+_MISSING_FOLDERS = re.compile(rf"^(?:{_SEGMENT}/+)+")
 _SEPARATOR = re.compile(r"[/\\]+")
 
 
@@ -34,5 +35,6 @@ def _without_real_folders(text: str) -> str:
                 break
             folder = longer
         if folder.strip("/\\"):
-            return text[:start] + _without_real_folders(text[start + len(folder) :])
+            rest = _MISSING_FOLDERS.sub("", text[start + len(folder) :])
+            return text[:start] + _without_real_folders(rest)
     return text
