@@ -1,31 +1,13 @@
-"""The paper's two benchmarks, and cross-validation."""
+"""The built-in benchmarks. Each module here defines one, as `BENCHMARK`."""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 import massbench
-from massbench import Benchmark, Settings, Trial
-from massbench_plugins.benchmarks import cv, distance
-
-
-def pose_rms(settings: Settings, split: str = "") -> Trial:
-    return massbench.time_split(split or settings.split or "paper")
 
 
 @massbench.hookimpl
-def massbench_benchmarks() -> list[Benchmark]:
-    return [
-        Benchmark("rms", pose_rms, "error on masses measured after the training set", ("split",)),
-        Benchmark(
-            "distance",
-            distance.pose,
-            "error against a stand-in truth, far from the measured region",
-            ("truth", "data", "side", "bound", "max_distance"),
-            limits={"max_distance": (1, distance.FURTHEST)},
-        ),
-        Benchmark(
-            "cv",
-            cv.pose,
-            "K-fold cross-validation",
-            ("data", "folds"),
-            default=False,
-            limits={"folds": (2, cv.MOST_FOLDS)},
-        ),
-    ]
+def massbench_benchmarks() -> list[massbench.Benchmark]:
+    found = [import_module(f"{__name__}.{m.name}").BENCHMARK for m in iter_modules(__path__)]
+    # Boards are printed in this order, and the test against new measurements comes first.
+    return sorted(found, key=lambda benchmark: (benchmark.name != "rms", not benchmark.default))

@@ -32,7 +32,10 @@ def pose(settings: Settings, data: str = "") -> Trial:
     )
 
 
-@massbench.hookimpl
-def massbench_benchmarks() -> list[Benchmark]:
-    about = "measured Qalpha between nuclei whose masses are not measured"
-    return [Benchmark("alpha", pose, about, ("data",), default=False)]
+BENCHMARK = Benchmark(
+    "alpha",
+    pose,
+    "measured Qalpha between nuclei whose masses are not measured",
+    reads=("data",),
+    default=False,
+)

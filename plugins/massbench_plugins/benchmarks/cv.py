@@ -3,7 +3,7 @@
 import numpy as np
 
 import massbench
-from massbench import Settings, Trial
+from massbench import Benchmark, Settings, Trial
 
 FOLDS, MOST_FOLDS = 5, 100
 
@@ -25,3 +25,13 @@ def pose(settings: Settings, folds: int = 0, data: str = "") -> Trial:
         in_sample=True,
         by_element=True,
     )
+
+
+BENCHMARK = Benchmark(
+    "cv",
+    pose,
+    "K-fold cross-validation",
+    reads=("data", "folds"),
+    default=False,
+    limits={"folds": (2, MOST_FOLDS)},
+)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 import massbench
-from massbench import Bools, InputError, Masses, Model, Settings, Split, Trial
+from massbench import Benchmark, Bools, InputError, Masses, Model, Settings, Split, Trial
 
 TRUTH, BUNDLED_TRUTH = "frdm12", "frdm95"
 LOWEST_Z, HIGHEST_Z, MAX_DISTANCE, FURTHEST = 28, 100, 30, 1000
@@ -110,3 +110,12 @@ def _bound(pseudo: Masses) -> Bools:
     differences = (massbench.DIFFERENCES[name] for name in ("sn", "s2n", "sp", "s2p"))
     unbound = [difference.of(pseudo.at, pseudo.z, pseudo.n) <= 0 for difference in differences]
     return np.asarray(~np.any(unbound, axis=0))
+
+
+BENCHMARK = Benchmark(
+    "distance",
+    pose,
+    "error against a stand-in truth, far from the measured region",
+    reads=("truth", "data", "side", "bound", "max_distance"),
+    limits={"max_distance": (1, FURTHEST)},
+)

@@ -49,8 +49,11 @@ def _splits(dataset: Dataset, train: float, test: float, repeats: int) -> tuple[
     )
 
 
-@massbench.hookimpl
-def massbench_benchmarks() -> list[Benchmark]:
-    about = "repeated random train/test splits, with a learning curve"
-    limits = {"test": (0.01, 0.95), "repeats": (2, 500)}
-    return [Benchmark("random", pose, about, ("data",), default=False, limits=limits)]
+BENCHMARK = Benchmark(
+    "random",
+    pose,
+    "repeated random train/test splits, with a learning curve",
+    reads=("data",),
+    default=False,
+    limits={"test": (0.01, 0.95), "repeats": (2, 500)},
+)

@@ -102,8 +102,11 @@ def _nature(measured: Masses) -> list[str]:
     return [f"Measured masses have rms {np.sqrt(np.nanmean(residuals**2)):.3f}, {listed}."]
 
 
-@massbench.hookimpl
-def massbench_benchmarks() -> list[Benchmark]:
-    about = "Garvey-Kelson residuals, S2n and staggering beyond the data"
-    limits = {"reach": (1, 60)}
-    return [Benchmark("regularity", pose, about, ("data",), default=False, limits=limits)]
+BENCHMARK = Benchmark(
+    "regularity",
+    pose,
+    "Garvey-Kelson residuals, S2n and staggering beyond the data",
+    reads=("data",),
+    default=False,
+    limits={"reach": (1, 60)},
+)

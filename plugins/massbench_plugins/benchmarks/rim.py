@@ -47,8 +47,11 @@ def pose(settings: Settings, depth: int = 4, side: str = "", data: str = "") -> 
     )
 
 
-@massbench.hookimpl
-def massbench_benchmarks() -> list[Benchmark]:
-    about = "the outermost measured isotopes of each element, held out"
-    limits = {"depth": (1, 15)}
-    return [Benchmark("rim", pose, about, ("data", "side"), default=False, limits=limits)]
+BENCHMARK = Benchmark(
+    "rim",
+    pose,
+    "the outermost measured isotopes of each element, held out",
+    reads=("data", "side"),
+    default=False,
+    limits={"depth": (1, 15)},
+)
