@@ -114,8 +114,8 @@ def scorecard(
     run = partial(run_jobs, use_cache=cache, workers=jobs, scheduler=None)
     scorers, omissions, problems = _pose(registry, tests, must_run=bool(named))
     fitter = Fitter(registry, scorers, seeds, run)
-    subject = replace(subject, title=title or subject.title)
     card = _card(subject, corrector, tests, fitter, omissions, problems)
+    card = replace(card, title=title or card.title)
     if write:
         write(card, registry)
     return card
@@ -183,4 +183,5 @@ def _card(
     omitted = {**unposed, **fits.omitted}
     omissions = [Omission(test, *omitted[test.name]) for test in tests if test.name in omitted]
     comparisons = with_run(comparison_frame(model, learner, results, omissions), record)
-    return Scorecard(comparisons, frame, model, learner, results, omissions, rivals)
+    title = " + ".join(part.title or part.name for part in (model, *[learner] * learner.corrects))
+    return Scorecard(comparisons, frame, model, learner, title, results, omissions, rivals)

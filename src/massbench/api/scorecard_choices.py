@@ -41,7 +41,11 @@ TESTS: dict[str, tuple[str, ...]] = {
     "alpha": ("Alpha decay", "the alpha-decay energies that are measured although neither mass is"),
     "rim": ("Chain ends", "the last four neutron numbers at both ends of each chain, held out"),
     "cv": ("Cross-validation", "five folds of AME2020"),
-    "random:repeats=3": ("Random splits", "three splits of AME2020, each testing on 20%", "cv"),
+    "random:repeats=3": (
+        "Random splits",
+        "three splits of AME2020 that test on 20% each, with a learning curve on the first",
+        "cv",
+    ),
     "distance": (
         "Far from data",
         "agreement with a model that stands in for experiment, up to 30 neutrons out",

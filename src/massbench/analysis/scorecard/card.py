@@ -75,7 +75,7 @@ class Match:
     outcome: Outcome
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
     """One test that the model took. Every row of the board is scored on the same nuclei."""
 
@@ -122,6 +122,8 @@ class Scorecard:
         record of the run.
     model, learner : Model, Learner
         What was tested.
+    title : str
+        Its name in the LaTeX and the figures.
     results, omissions, rivals
         The same as typed values, which the text and the figures are made from.
     """
@@ -130,6 +132,7 @@ class Scorecard:
     board: pd.DataFrame = field(repr=False)
     model: Model = field(repr=False)
     learner: Learner = field(repr=False)
+    title: str = field(repr=False)
     results: Sequence[Result] = field(repr=False)
     omissions: Sequence[Omission] = field(repr=False)
     rivals: Rivals = field(repr=False)

@@ -86,10 +86,10 @@ def fit_all(model: Model, learner: Learner, rivals: Rivals, fit: Fitter) -> Fits
         own = _names(model, learner)
         others = {name: [p for p in pairs if _names(*p) != own] for name, pairs in wanted.items()}
         for name, entries in fit(others).items():
-            trial, tested = fit.scorers[name].trial, _covered(fits.entries[name][0])
+            trial, earlier = fit.scorers[name].trial, list(fits.entries[name])
             for entry in entries:
                 row = judged(*entry, trial, 0)
-                if may_rank(row) and _covered(entry)[tested].mean() >= trial.min_coverage:
+                if may_rank(row) and _covers_enough(entry, earlier, trial):
                     fits.entries[name].append(entry)
                 elif row.status is Status.FAILED:
                     fits.problems.append(f"{row.name}: {row.notes[0]}")
@@ -103,10 +103,17 @@ def fit_all(model: Model, learner: Learner, rivals: Rivals, fit: Fitter) -> Fits
     return fits
 
 
+def _covers_enough(entry: Entry, earlier: Sequence[Entry], trial: Trial) -> bool:
+    """A table may end a little short, where the trial allows. A method may lose no more nuclei."""
+    if entry.candidate.learner.corrects:
+        return bool(_covered(entry)[_shared(earlier)].all())
+    return bool(_covered(entry)[_covered(earlier[0])].mean() >= trial.min_coverage)
+
+
 def _bases(entries: Sequence[Entry], trial: Trial, rivals: Rivals) -> list[Model]:
     """The published models that do best alone, and the one that the user's learner corrects."""
     published = {model.name for model in rivals.models}
-    shared = np.all([_covered(entry) for entry in entries], axis=0)
+    shared = _shared(entries)
 
     def rms(entry: Entry) -> float:
         assert isinstance(entry.result, Evaluation)
@@ -117,6 +124,10 @@ def _bases(entries: Sequence[Entry], trial: Trial, rivals: Rivals) -> list[Model
     best = [m for m in ordered if m.name in published][: BASES if len(trial.folds) == 1 else 1]
     own = entries[0].candidate
     return best + [own.model] * (own.learner.corrects and own.model.name in published)
+
+
+def _shared(entries: Sequence[Entry]) -> Bools:
+    return np.asarray(np.all([_covered(entry) for entry in entries], axis=0))
 
 
 def _covered(entry: Entry) -> Bools:

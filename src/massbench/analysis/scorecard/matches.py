@@ -6,6 +6,9 @@ from massbench.scoring.board import NO_LEARNER, Board, Row
 from massbench.scoring.scores import Scorer
 from massbench.scoring.statistics import SIGNIFICANCE
 
+LEAST_GAP = 0.001
+"""In MeV. Rounding alone can make one copy of a table consistently better than another."""
+
 
 def result_of(
     model: Model, learner: Learner, rivals: Rivals, test: CardTest, scorer: Scorer, board: Board
@@ -31,7 +34,7 @@ def _match(own: Row, rival: Row, scorer: Scorer) -> Match:
     shared = own.errors.scored
     errors = own.errors.error[:, shared], rival.errors.error[:, shared]
     p_value = scorer.resampler.p_value(*errors, shared)
-    if p_value >= SIGNIFICANCE:
+    if p_value >= SIGNIFICANCE or abs(own.rms - rival.rms) < LEAST_GAP:
         return Match(rival, p_value, Outcome.TIES)
     if own.rms > rival.rms:
         return Match(rival, p_value, Outcome.LOSES)

@@ -15,7 +15,7 @@ from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
 from massbench.output.plots.quantities import RESIDUAL, Quantity, Scale
 from massbench.output.plots.style import SMALL, line_style, marker_style, wrapped
 from massbench.output.scorecard import sentences
-from massbench.output.scorecard.sentences import guided_mark, marked_test
+from massbench.output.scorecard.sentences import marked_test, row_title
 from massbench.output.text import number
 from massbench.scoring import statistics as stats
 from massbench.scoring.board import Row
@@ -58,16 +58,16 @@ def _rows(result: Result) -> list[tuple[Role | None, Row]]:
 
 
 def _label(card: Scorecard, role: Role | None) -> str:
-    return sentences.RIVALS[role].removeprefix("the ") if role else sentences.title_of(card)
+    return sentences.RIVALS[role].removeprefix("the ") if role else card.title
 
 
 def _title(result: Result) -> str:
     truth = result.trial.truth
-    return marked_test(result) + (f", against {truth.title or truth.name}" if truth else "")
+    return marked_test(result) + (f" ({truth.title or truth.name})" if truth else "")
 
 
 def _scores(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
-    names = [[row.title + guided_mark(row) for _, row in _rows(result)] for result in results]
+    names = [[row_title(card, r, row) for _, row in _rows(r)] for r in results]
     canvas = Canvas(list(map(list_height, names)), ax, columns=min(len(results), 2), width=8.5)
     legend = {}
     for axes, result, own_names in zip(canvas.axes, results, names, strict=True):
@@ -81,8 +81,10 @@ def _scores(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
         canvas.label(axes, "", "", f"{_title(result)}, n = {result.own.n}")
     for axes in canvas.axes[-2:]:
         axes.set_xlabel(_RMS)
-    notes = ["Bars: 95% bootstrap intervals. They overlap more than the paired test allows for."]
-    return canvas.finish([*notes, *sentences.marks(card)], legend)
+    notes = [
+        "Bars: 95% bootstrap intervals. The paired test can tell apart rows whose bars overlap."
+    ]
+    return canvas.finish([*notes, *sentences.marks(results)], legend)
 
 
 def _curves(
@@ -96,7 +98,7 @@ def _curves(
         handles = [draw(axes, row, _STYLES[role]) for role, row in drawn]
         box = axes.legend(handles, ["name"] * len(drawn), fontsize=SMALL - 1, frameon=False)
         for text, (_, row) in zip(box.get_texts(), drawn, strict=True):
-            text.set_text(wrapped(row.title + guided_mark(row), 40))
+            text.set_text(wrapped(row_title(card, result, row), 40))
         axes.set_ylim(0, 1.3 * axes.dataLim.ymax or 1)
         canvas.label(axes, x, _RMS, _title(result))
     return canvas
@@ -115,7 +117,7 @@ def _distance(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
     for axes in canvas.axes:
         frame_steps(axes)
     notes = ["The furthest points of a test on measurements rest on very few nuclei."]
-    return canvas.finish([*notes, *sentences.marks(card)])
+    return canvas.finish([*notes, *sentences.marks(results)])
 
 
 def _learning_curve(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
@@ -127,7 +129,7 @@ def _learning_curve(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figur
     notes = ["Each point is of one split. A table learns nothing, so its curve is flat."]
     if any(row.n_covered != row.n for result in results for row in result.rows):
         notes.append("Each curve is on the test nuclei that its row covers, which differ here.")
-    return canvas.finish([*notes, *sentences.marks(card)])
+    return canvas.finish([*notes, *sentences.marks(results)])
 
 
 def _errors(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
@@ -137,13 +139,13 @@ def _errors(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
     cases, trial = result.own.errors.cases, result.trial
     # A binding energy that is too high is a mass that is too low.
     residual = result.own.errors.error[0]
-    title = f"{sentences.title_of(card)}: {marked_test(result)}"
+    title = f"{card.title}: {marked_test(result)}"
     measured = trial.known or trial.test.updated(trial.folds[0].train)
     edition = trial.datasets[-1].label if trial.datasets else "this test"
     chart = NuclideChart([NuclideValues(title, cases.z, cases.n, residual)], measured, edition, ax)
     chart.colour(Quantity(RESIDUAL, Scale.SIGNED))
     notes = ["The first seed's errors."] * (len(result.own.errors.error) > 1)
-    return chart.finish([*notes, *list(sentences.marks(card))[: trial.in_sample]])
+    return chart.finish([*notes, *[sentences.IN_SAMPLE_NOTE] * trial.in_sample])
 
 
 def _tests_masses(result: Result) -> bool:

@@ -8,7 +8,7 @@ from massbench.output.board_tables import cell
 from massbench.output.captioned import Column, captioned
 from massbench.output.scorecard import sentences
 from massbench.output.scorecard.cells import own_columns, p_value
-from massbench.output.scorecard.sentences import guided_mark, marked_test, title_of
+from massbench.output.scorecard.sentences import guided_mark, marked_test
 from massbench.output.text import Latex, escape, number
 from massbench.scoring.board import Row
 from massbench.scoring.columns import STANDARD
@@ -49,9 +49,16 @@ def portable(text: str) -> str:
 
 def parts(card: Scorecard, methods: str) -> dict[str, str]:
     """The text of each of `PARTS`."""
-    said = [f"We now set {title_of(card)} beside its rivals.", *sentences.verdicts(card)]
-    verdict = portable(escape(" ".join([*said, *sentences.marks(card)]), "latex"))
-    details = [_details(card), *(_own_scores(card, result) for result in card.results)]
+    said = [*sentences.verdicts(card, card.title), *sentences.marks(card.results)]
+    verdict = portable("\n".join(escape(sentence, "latex") for sentence in said))
+    later = [
+        r for r in card.results if r.trial.has_truth and not (r.trial.in_sample or r.trial.truth)
+    ]
+    details = [
+        _details(card, later, "on measurements outside the training data"),
+        _details(card, [r for r in card.results if r not in later], "on the other tests"),
+        *(_own_scores(card, result) for result in card.results),
+    ]
     texts = (methods, verdict, summary(card), "\n\n".join(filter(None, details)))
     return dict(zip(PARTS, texts, strict=True))
 
@@ -70,7 +77,7 @@ def summary(card: Scorecard) -> str:
         columns += [Column(header, names, right=False), Column("rms", list(map(_signed, matches)))]
     columns.append(Column("Blend", [_signed(result.matches.get(Role.BLEND)) for result in results]))
     caption = (
-        f"Rms deviations, in MeV, of {title_of(card)} and of its rivals, on the same n nuclei in "
+        f"Rms deviations, in MeV, of {card.title} and of its rivals, on the same n nuclei in "
         "each line. The sign after a rival says whether the model wins (+), loses (\u2013) or "
         "cannot be told apart (=)."
     )
@@ -81,11 +88,11 @@ def summary(card: Scorecard) -> str:
         for result in results
         if (truth := result.trial.truth)
     ]
-    return _table(caption, columns, [*stand_ins, *sentences.marks(card)])
+    return _table(caption, columns, [*stand_ins, *sentences.marks(card.results)])
 
 
 def _heading(card: Scorecard) -> str:
-    return title_of(card) if len(title_of(card)) <= _LONGEST_TITLE else "This work"
+    return card.title if len(card.title) <= _LONGEST_TITLE else "This work"
 
 
 def _signed(match: Match | None) -> str:
@@ -100,8 +107,8 @@ def _names(card: Scorecard, lines: Iterable[tuple[Result, Row]]) -> Column:
     return Column("Model", names, right=False)
 
 
-def _details(card: Scorecard) -> str:
-    lines = [(result, row) for result in card.results for row in result.rows]
+def _details(card: Scorecard, results: Sequence[Result], where: str) -> str:
+    lines = [(result, row) for result in results for row in result.rows]
     tests = [marked_test(result) if row is result.own else "" for result, row in lines]
     columns = [Column("Test", tests, right=False), _names(card, lines)]
     for name, header in _DETAILS.items():
@@ -112,12 +119,12 @@ def _details(card: Scorecard) -> str:
     values = (tested.get((result.test.name, row.name)) for result, row in lines)
     cells = [Latex(f"${p_value(value)}$") if value else "" for value in values]
     caption = (
-        f"Further scores of {title_of(card)} and of its rivals, in MeV: the bootstrap interval of "
-        "the rms, the mean of predicted less true values, the rms of the separation and "
-        "alpha-decay energies, the share inside the 95% error bars, and the p value of the paired "
+        f"Further scores of {card.title} and of its rivals {where}, in MeV: the bootstrap "
+        "interval of the rms, the mean of predicted less true values, the rms of the separation "
+        "and alpha-decay energies, the share inside the 95% error bars, and the p value of the paired "
         "test against the model."
     )
-    return _table(caption, [*columns, Column("p", cells, "$p$")], sentences.marks(card))
+    return _table(caption, [*columns, Column("p", cells, "$p$")], sentences.marks(results))
 
 
 def _shared(row: Row, name: str) -> str:
@@ -151,7 +158,7 @@ def document(card: Scorecard, figures: Sequence[str], suffix: str, references: s
         r"\usepackage[margin=1.5cm,bottom=2cm]{geometry}",
         r"\usepackage{graphicx}",
         r"\begin{document}",
-        rf"\section*{{Scorecard of {escape(title_of(card), 'latex')}}}",
+        rf"\section*{{Scorecard of {escape(card.title, 'latex')}}}",
         *(rf"\input{{{part}.tex}}" + "\n" for part in PARTS),
         *_floats(card, figures if suffix != "svg" else (), suffix),
         r"\clearpage",
@@ -167,5 +174,5 @@ def _floats(card: Scorecard, figures: Iterable[str], suffix: str) -> Iterator[st
     for name in figures:
         yield r"\begin{figure}[htbp]\centering"
         yield rf"\includegraphics[{size}]{{{name}.{suffix}}}"
-        yield rf"\caption{{{escape(FIGURES[name].format(title_of(card)), 'latex')}}}"
+        yield rf"\caption{{{escape(FIGURES[name].format(card.title), 'latex')}}}"
         yield r"\end{figure}"

@@ -32,6 +32,8 @@ def methods(card: Scorecard, keys: Keys) -> str:
     """What was tested, how, and against what, with a citation for each."""
     own = [card.model, *[card.learner] * card.learner.corrects]
     model = " + ".join(_cited(part, keys) for part in own)
+    if card.title != " + ".join(part.title or part.name for part in own):
+        model = _tex(card.title) + _cite([part.name for part in own], keys)
     said = [
         f"We scored {model} with massbench {version('massbench')}{_cite([_SOFTWARE], keys)}.",
         *_tests(card, keys),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from massbench.analysis.scorecard.card import Outcome, Result, Role, Scorecard, is_guided
 from massbench.analysis.scorecard.fitting import BASES
+from massbench.analysis.scorecard.matches import LEAST_GAP
 from massbench.errors import counted
 from massbench.output.record import run_of
 from massbench.scoring.board import Row, pair_name
@@ -11,6 +12,14 @@ from massbench.scoring.notes import Reason
 from massbench.scoring.statistics import SIGNIFICANCE
 
 IN_SAMPLE, GUIDED = "*", "†"
+IN_SAMPLE_NOTE = (
+    f"{IN_SAMPLE} In-sample: mass tables were fitted to these nuclei, which flatters them and all "
+    "that is built on them."
+)
+GUIDED_NOTE = (
+    f"{GUIDED} Not blind: this test, or one on much the same nuclei, guided the design of one of "
+    "the models compared."
+)
 
 RIVALS = {
     Role.TABLE: "the best published table",
@@ -24,8 +33,11 @@ _DID = {
     Outcome.TIES: "cannot be told apart on {}",
     Outcome.UNPROVEN: "is ahead on {}, but may have seen those nuclei",
 }
-_OMITTED = {Outcome.BARRED: "Barred from", Outcome.UNAVAILABLE: "Not run:"}
-_OMITTED[Outcome.FAILED] = "Failed on"
+_OMITTED = {
+    Outcome.BARRED: "Barred from",
+    Outcome.UNAVAILABLE: "Not run on",
+    Outcome.FAILED: "Failed on",
+}
 _CAVEATS = (Reason.PARTLY_SEEN, Reason.PARTIAL_TABLE, Reason.MEMBERS)
 
 
@@ -34,10 +46,9 @@ def name_of(card: Scorecard) -> str:
     return pair_name(card.model.name, card.learner.name)
 
 
-def title_of(card: Scorecard) -> str:
-    """The same, as a paper has them."""
-    parts = [card.model, *[card.learner] * card.learner.corrects]
-    return " + ".join(part.title or part.name for part in parts)
+def row_title(card: Scorecard, result: Result, row: Row) -> str:
+    """A row's name in a paper, marked if the test guided its design."""
+    return (card.title if row is result.own else row.title) + guided_mark(row)
 
 
 def marked_test(result: Result) -> str:
@@ -55,7 +66,7 @@ def in_words(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def verdicts(card: Scorecard) -> Iterator[str]:
+def verdicts(card: Scorecard, name: str) -> Iterator[str]:
     """For each rival, where the model wins, loses and cannot be told apart."""
     for role, rival in RIVALS.items():
         met = [(result, result.matches[role]) for result in card.results if role in result.matches]
@@ -65,7 +76,7 @@ def verdicts(card: Scorecard) -> Iterator[str]:
             if tests := [marked_test(r) + guided_mark(r.own, row) for r, row in did]:
                 clauses.append(words.format(in_words(tests)))
         if clauses:
-            yield f"Against {rival}, it {'; it '.join(clauses)}."
+            yield f"Against {rival}, {name} {'; it '.join(clauses)}."
 
 
 def omissions(card: Scorecard) -> Iterator[str]:
@@ -102,18 +113,12 @@ def caveats(card: Scorecard) -> Iterator[str]:
     yield from (f"On {in_words(titles)}: {note}." for note, titles in said.items())
 
 
-def marks(card: Scorecard) -> Iterator[str]:
-    """The meaning of each mark that is used."""
-    if any(result.trial.in_sample for result in card.results):
-        yield (
-            f"{IN_SAMPLE} In-sample: mass tables were fitted to these nuclei, which flatters them "
-            "and all that is built on them."
-        )
-    if any(guided_mark(*result.rows) for result in card.results):
-        yield (
-            f"{GUIDED} Not blind: this test, or one on much the same nuclei, guided the design of "
-            "the marked model."
-        )
+def marks(results: Sequence[Result]) -> Iterator[str]:
+    """The meaning of each mark that these results have."""
+    if any(result.trial.in_sample for result in results):
+        yield IN_SAMPLE_NOTE
+    if any(guided_mark(*result.rows) for result in results):
+        yield GUIDED_NOTE
 
 
 def choice_of_rivals(card: Scorecard, methods: Sequence[str]) -> str:
@@ -121,10 +126,10 @@ def choice_of_rivals(card: Scorecard, methods: Sequence[str]) -> str:
     tables = sum(model.available and not model.refits for model in card.rivals.models)
     own = card.learner.corrects and card.model.name in {m.name for m in card.rivals.models}
     return (
-        "Rivals are chosen on each test by their rms on that test, which favours them. They must "
-        "cover the nuclei of the model, and keep the same rules of fair play. The table is the "
-        f"best of {tables}. The method is the best of {in_words(methods)}, each applied to the "
-        f"{BASES} best published models (to the best one, where a test has several folds)"
+        "Rivals are chosen on each test by their rms on that test, which favours them. A table "
+        f"qualifies if the test is fair for it and it covers the same nuclei; {tables} were at "
+        f"hand. The method is the best of {in_words(methods)}, each applied to the "
+        f"{BASES} best models that qualify (to the best one, where a test has several folds)"
         f"{' and to the model that the learner under test corrects' * own}."
     )
 
@@ -133,10 +138,10 @@ def statistics(card: Scorecard) -> str:
     """What counts as a win."""
     seeds = counted(run_of(card.board)["seeds"], "seed")
     return (
-        "Within a test all rows are scored on the same nuclei. A win or a loss needs p below "
-        f"{SIGNIFICANCE} in a paired two-sided sign-flip test of the squared errors, not adjusted "
-        f"for the number of comparisons. Random methods are averaged over {seeds}, or take one "
-        "for each repeat of a repeated test."
+        "Within a test all models are scored on the same nuclei. A win or a loss needs a gap of "
+        f"{LEAST_GAP} MeV, and p below {SIGNIFICANCE} in a paired two-sided sign-flip test of the "
+        "squared errors, not adjusted for the number of comparisons. Random methods are averaged "
+        f"over {seeds}, or take one for each repeat of a repeated test."
     )
 
 

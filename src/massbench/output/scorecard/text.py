@@ -33,7 +33,7 @@ def format_scorecard(card: Scorecard, format: str = "table", *, width: int = 100
         return to_csv(card.comparisons)
     if format == "json":
         return json_with(card.board, comparisons=card.comparisons)
-    said = [*sentences.verdicts(card), *sentences.omissions(card), *sentences.caveats(card)]
+    said = [*sentences.verdicts(card, "it"), *sentences.omissions(card), *sentences.caveats(card)]
     said += _advice(card)
     if format == "latex":
         return "\n\n".join(filter(None, [latex.summary(card), prose(said, format, width)]))
@@ -94,7 +94,7 @@ def _notes(card: Scorecard) -> Iterator[list[str]]:
     columns = {c.label: c.help for r in card.results for c in own_columns(r) if c.help}
     key = ["Energies in MeV. place: among the published tables"]
     key += [f"{label}: {meaning}" for label, meaning in columns.items()]
-    yield [f"{'; '.join(key)}.", *sentences.marks(card)]
+    yield [f"{'; '.join(key)}.", *sentences.marks(card.results)]
     yield [
         f"{r.test.title}{f' ({r.test.name})' * (r.test.name != r.test.title)}: "
         f"{sentences.description(r, r.board.truth)}."
