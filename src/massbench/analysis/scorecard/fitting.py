@@ -16,7 +16,7 @@ from massbench.scoring import statistics as stats
 from massbench.scoring.comparison import Comparison, Entry
 from massbench.scoring.eligibility import eligibility
 from massbench.scoring.exposure import editions_at_hand
-from massbench.scoring.notes import Status
+from massbench.scoring.notes import Reason, Status
 from massbench.scoring.ranking import judged, may_rank
 from massbench.scoring.scores import Scorer
 from massbench.scoring.trial import Trial
@@ -52,11 +52,14 @@ class Fitter:
             lambda trial, row: _names(row.model, row.learner) in chosen[trial],
         )
 
-    def bar(self, model: Model, trial: str) -> str:
+    def bar(self, model: Model, name: str) -> str:
         """Why the model's edition or family bars it from a trial, if they do."""
-        return str(
-            eligibility(model, self.scorers[trial].trial, editions_at_hand()).exclusion or ""
-        )
+        trial = self.scorers[name].trial
+        if (note := eligibility(model, trial, editions_at_hand()).exclusion) is None:
+            return ""
+        if trial.truth:
+            return f"it is of the same family as {trial.truth.name}, which stands in for experiment"
+        return f"it {note}" if note.reason is Reason.SEEN else str(note)
 
 
 @dataclass

@@ -34,10 +34,11 @@ def methods(card: Scorecard, keys: Keys) -> str:
     model = " + ".join(_cited(part, keys) for part in own)
     if card.title != " + ".join(part.title or part.name for part in own):
         model = _tex(card.title) + _cite([part.name for part in own], keys)
+    omitted = [o for o in card.omissions if o.outcome is not Outcome.UNAVAILABLE]
     said = [
         f"We scored {model} with massbench {version('massbench')}{_cite([_SOFTWARE], keys)}.",
         *_tests(card, keys),
-        *(_tex(text) for text in (*_bars(card), *sentences.caveats(card))),
+        *(_tex(text) for text in (*sentences.omissions(omitted), *sentences.caveats(card))),
     ]
     if card.results:
         learners = [_cited(learner, keys) for learner in card.rivals.learners]
@@ -61,15 +62,6 @@ def _test(result: Result, keys: Keys) -> str:
         text += f", with {_cited(truth, keys)} as that model"
     in_sample = ", in-sample for mass tables" * result.trial.in_sample
     return rf"\emph{{{_tex(result.test.title)}}} ({result.own.n}{in_sample}): {text}."
-
-
-def _bars(card: Scorecard) -> Iterator[str]:
-    barred = [o for o in card.omissions if o.outcome is Outcome.BARRED]
-    for reason in dict.fromkeys(omission.reason for omission in barred):
-        titles = in_words([o.test.title for o in barred if o.reason == reason])
-        yield f"The model is barred from {titles}: {reason}."
-    if failed := [o.test.title for o in card.omissions if o.outcome is Outcome.FAILED]:
-        yield f"The run failed on {in_words(failed)}."
 
 
 def _rivals(card: Scorecard, keys: Keys) -> Iterator[str]:

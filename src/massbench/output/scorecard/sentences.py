@@ -1,8 +1,8 @@
 """What a scorecard comes to, in plain words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from massbench.analysis.scorecard.card import Outcome, Result, Role, Scorecard, is_guided
+from massbench.analysis.scorecard.card import Omission, Outcome, Result, Role, Scorecard, is_guided
 from massbench.analysis.scorecard.fitting import BASES
 from massbench.analysis.scorecard.matches import LEAST_GAP
 from massbench.errors import counted
@@ -15,10 +15,6 @@ IN_SAMPLE, GUIDED = "*", "†"
 IN_SAMPLE_NOTE = (
     f"{IN_SAMPLE} In-sample: mass tables were fitted to these nuclei, which flatters them and all "
     "that is built on them."
-)
-GUIDED_NOTE = (
-    f"{GUIDED} Not blind: this test, or one on much the same nuclei, guided the design of one of "
-    "the models compared."
 )
 
 RIVALS = {
@@ -79,10 +75,10 @@ def verdicts(card: Scorecard, name: str) -> Iterator[str]:
             yield f"Against {rival}, {name} {'; it '.join(clauses)}."
 
 
-def omissions(card: Scorecard) -> Iterator[str]:
+def omissions(omitted: Iterable[Omission]) -> Iterator[str]:
     """Which tests it has no score on, and why."""
     tests: dict[tuple[Outcome, str], list[str]] = {}
-    for omission in card.omissions:
+    for omission in omitted:
         tests.setdefault((omission.outcome, omission.reason), []).append(omission.test.title)
     for (outcome, reason), titles in tests.items():
         yield f"{_OMITTED[outcome]} {in_words(titles)}: {reason.removesuffix('.')}."
@@ -117,8 +113,11 @@ def marks(results: Sequence[Result]) -> Iterator[str]:
     """The meaning of each mark that these results have."""
     if any(result.trial.in_sample for result in results):
         yield IN_SAMPLE_NOTE
-    if any(guided_mark(*result.rows) for result in results):
-        yield GUIDED_NOTE
+    if guided := [row.title for result in results for row in result.rows if is_guided(row)]:
+        yield (
+            f"{GUIDED} Not blind: this test, or one on much the same nuclei, guided the design of "
+            f"{in_words(list(dict.fromkeys(guided)))}."
+        )
 
 
 def choice_of_rivals(card: Scorecard, methods: Sequence[str]) -> str:

@@ -33,7 +33,11 @@ def format_scorecard(card: Scorecard, format: str = "table", *, width: int = 100
         return to_csv(card.comparisons)
     if format == "json":
         return json_with(card.board, comparisons=card.comparisons)
-    said = [*sentences.verdicts(card, "it"), *sentences.omissions(card), *sentences.caveats(card)]
+    said = [
+        *sentences.verdicts(card, "it"),
+        *sentences.omissions(card.omissions),
+        *sentences.caveats(card),
+    ]
     said += _advice(card)
     if format == "latex":
         return "\n\n".join(filter(None, [latex.summary(card), prose(said, format, width)]))
