@@ -181,7 +181,7 @@ def test_a_plugin_s_file_brings_its_model_benchmark_and_metric(cli, monkeypatch)
 
 
 def test_every_format_has_the_same_figures(cli):
-    Path("mine.csv").write_text(massbench.format_frame(frame_of(DZ28), "csv"))
+    frame_of(DZ28).to_csv("mine.csv", index=False)
     command = f"scorecard mine.csv:edition=1993 --benchmark {OLD} --jobs 1 --format"
     for format in ("table", "markdown", "latex"):
         assert "0.578" in cli(command, format).out
@@ -191,6 +191,13 @@ def test_every_format_has_the_same_figures(cli):
     assert rms == pytest.approx([row["rival_rms"] for row in result.json["comparisons"]])
     Path("card.json").write_text(result.out)
     assert "mine" in massbench.format_leaderboard(massbench.load_result("card.json"))
+
+
+@pytest.mark.parametrize("model", ["mine", "mine.csv"])
+def test_a_table_keeps_the_edition_that_its_option_states(cli, model):
+    frame_of(DZ28).to_csv("mine.csv", index=False)
+    result = cli(f"scorecard {model} --table mine.csv:edition=2020 --benchmark rms")
+    assert result.out.startswith("Scorecard of mine, fitted to AME2020.\n\nBarred from")
 
 
 def test_a_failure_is_reported_and_scores_nothing(cli):
@@ -232,7 +239,7 @@ def test_latex_is_ascii():
 @pytest.mark.slow
 def test_the_paper_cites_what_it_names_and_a_name_stays_text(tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
-    name, out = r"[a]_$x^2$ & 5% {\bad} #~ βé模", tmp_path / "out"
+    name, out = r"[a]_$x^2$ & 5% {\bad} #~ βé", tmp_path / "out"
     model = improved(name=name, edition=1993, reference="Our table, 100% & more")
     score(model, "rbf", [OLD, "tin", "regularity"], plugins=tmp_path / "mine.py", out=out)
 

@@ -23,6 +23,7 @@ from massbench.api.scorecard_choices import (
     Subject,
     choose_subject,
     choose_tests,
+    plugin_file,
     published_rivals,
 )
 from massbench.api.scorecard_files import reserve_files
@@ -109,8 +110,7 @@ def scorecard(
         fetch_for_run([], specs, every_table=True)
 
     registry, subject, corrector = choose_subject(model, learner, tables, plugins)
-    files = [*as_list(plugins), *[model] * isinstance(model, str | Path)]
-    tests = choose_tests(registry, named, files)
+    tests = choose_tests(registry, named, [*as_list(plugins), *plugin_file(model)])
     run = partial(run_jobs, use_cache=cache, workers=jobs, scheduler=None)
     scorers, omissions, problems = _pose(registry, tests, must_run=bool(named))
     fitter = Fitter(registry, scorers, seeds, run)

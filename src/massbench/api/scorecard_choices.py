@@ -66,15 +66,18 @@ def choose_subject(
             f"{spec.name} is a learner: name the model that it corrects, "
             "as in scorecard('dz28', learner=...)"
         )
-    if isinstance(spec, str | Path) and Path(spec).suffix == ".py":
-        registry, _ = registry_with(tables, [*as_list(plugins), spec])
-        model = _only_model(registry, Path(spec))
+    registry, own = registry_with(tables, [*as_list(plugins), *plugin_file(spec)])
+    if files := plugin_file(spec):
+        model = _only_model(registry, files[0])
+    elif isinstance(spec, str) and not _is_file(registry, spec):
+        model = choose_model(registry, spec)
     else:
-        registry, _ = registry_with(tables, plugins)
-        if isinstance(spec, str) and not _is_file(registry, spec):
-            model = choose_model(registry, spec)
-        else:
-            model = add_table(registry, spec)
+        # A file that is given as a table too keeps the options that it has there.
+        given = zip(as_list(tables), own, strict=True)
+        same = [
+            m for t, m in given if isinstance(t, str) and split_file_options(t)[0] == _path(spec)
+        ]
+        model = same[0] if same else add_table(registry, spec)
     if not model.available:
         raise UnavailableError(f"{model.name}: {model.state}. Run: {model.remedy}")
     corrector = choose_learner(registry, learner)
@@ -83,6 +86,15 @@ def choose_subject(
     if corrector is learner and corrector.name in (NO_LEARNER, *METHODS):
         registry.require_free("learner", corrector.name, InputError)
     return registry, model, corrector
+
+
+def plugin_file(spec: Subject) -> list[Path]:
+    """The model's file if that is a plugin, or else nothing."""
+    return [path] if (path := _path(spec)) and path.suffix == ".py" else []
+
+
+def _path(spec: Subject) -> Path | None:
+    return Path(spec) if isinstance(spec, str | Path) else None
 
 
 def _is_file(registry: Registry, spec: str) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from massbench.models.interfaces import Learner, Model
 from massbench.scoring.board import Board, Row
+from massbench.scoring.metrics import Column
 from massbench.scoring.notes import Reason
 from massbench.scoring.trial import Benchmark, Trial
 
@@ -82,6 +83,7 @@ class Result:
     test: CardTest
     trial: Trial
     board: Board
+    columns: Mapping[str, Column]
     own: Row
     matches: Mapping[Role, Match]
     tables: Sequence[Row]

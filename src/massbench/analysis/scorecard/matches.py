@@ -25,7 +25,7 @@ def result_of(
         Role.UNCORRECTED: [row for row in alone if row.model == model.name],
     }
     matches = {role: _match(own, found[0], scorer) for role, found in rows.items() if found}
-    return Result(test, scorer.trial, board, own, matches, rows[Role.TABLE])
+    return Result(test, scorer.trial, board, scorer.columns, own, matches, rows[Role.TABLE])
 
 
 def _match(own: Row, rival: Row, scorer: Scorer) -> Match:

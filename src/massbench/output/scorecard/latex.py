@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from massbench.analysis.scorecard.card import Match, Outcome, Result, Role, Scorecard
-from massbench.output.board_tables import cell
 from massbench.output.captioned import Column, captioned
 from massbench.output.scorecard import sentences
-from massbench.output.scorecard.cells import own_columns, p_value
+from massbench.output.scorecard.cells import added_scores, p_value, shared_cell
 from massbench.output.scorecard.sentences import guided_mark, marked_test
 from massbench.output.text import Latex, escape, number
+from massbench.scoring import metrics
 from massbench.scoring.board import Row
 from massbench.scoring.columns import STANDARD
-from massbench.scoring.metrics import Metric
 
 PARTS = ("methods", "verdict", "scorecard", "details")
 FIGURES = {
@@ -32,6 +31,7 @@ _DETAILS = {
     "coverage_95": r"In 95\%",
 }
 _LONGEST_TITLE = 22
+_RANGE = re.compile(r"(?<=\d)-")
 # Latin and Greek letters, and the dashes and daggers of running text.
 _TYPESET = re.compile(r"[\xc0-\u017f\u0391-\u03c9\u2013\u2014\u2018-\u2020]")
 
@@ -57,7 +57,7 @@ def parts(card: Scorecard, methods: str) -> dict[str, str]:
     details = [
         _details(card, later, "on measurements outside the training data"),
         _details(card, [r for r in card.results if r not in later], "on the other tests"),
-        *(_own_scores(card, result) for result in card.results),
+        *(_added_scores(card, *table) for table in added_scores(card.results)),
     ]
     texts = (methods, verdict, summary(card), "\n\n".join(filter(None, details)))
     return dict(zip(PARTS, texts, strict=True))
@@ -102,49 +102,40 @@ def _signed(match: Match | None) -> str:
     return Latex(rf"{number(match.rival.rms)}\,$({_SIGNS[match.outcome]})${mark}")
 
 
-def _names(card: Scorecard, lines: Iterable[tuple[Result, Row]]) -> Column:
+def _rows(card: Scorecard, results: Sequence[Result]) -> tuple[list[Row], list[Column]]:
+    """Every row of these tests, and the columns that name them."""
+    lines = [(result, row) for result in results for row in result.rows]
+    tests = [marked_test(result) * (row is result.own) for result, row in lines]
     names = [(_heading(card) if row is r.own else row.title) + guided_mark(row) for r, row in lines]
-    return Column("Model", names, right=False)
+    columns = [Column("Test", tests, right=False), Column("Model", names, right=False)]
+    return [row for _, row in lines], columns
 
 
 def _details(card: Scorecard, results: Sequence[Result], where: str) -> str:
-    lines = [(result, row) for result in results for row in result.rows]
-    tests = [marked_test(result) if row is result.own else "" for result, row in lines]
-    columns = [Column("Test", tests, right=False), _names(card, lines)]
+    rows, columns = _rows(card, results)
     for name, header in _DETAILS.items():
-        columns.append(Column(name, [_shared(row, name) for _, row in lines], header))
-    tested = {
-        (r.test.name, m.rival.name): m.p_value for r in card.results for m in r.matches.values()
-    }
-    values = (tested.get((result.test.name, row.name)) for result, row in lines)
-    cells = [Latex(f"${p_value(value)}$") if value else "" for value in values]
+        cells = [_RANGE.sub("\u2013", shared_cell(row, STANDARD[name])) for row in rows]
+        columns.append(Column(name, cells, header))
+    tested = {id(m.rival): m.p_value for result in results for m in result.matches.values()}
+    cells = [Latex(f"${p_value(tested[id(row)])}$") if id(row) in tested else "" for row in rows]
     caption = (
         f"Further scores of {card.title} and of its rivals {where}, in MeV: the bootstrap "
         "interval of the rms, the mean of predicted less true values, the rms of the separation "
-        "and alpha-decay energies, the share inside the 95% error bars, and the p value of the paired "
-        "test against the model."
+        "and alpha-decay energies, the share inside the 95% error bars, and the p value of the "
+        "paired test against the model."
     )
     return _table(caption, [*columns, Column("p", cells, "$p$")], sentences.marks(results))
 
 
-def _shared(row: Row, name: str) -> str:
-    """The figure, unless it is of other nuclei than those that the rows share."""
-    column = STANDARD[name]
-    if isinstance(column, Metric) and column.own_nuclei and row.n_covered != row.n:
-        return ""
-    text = cell(row, column)
-    return text.replace("-", "\u2013") if name == "rms_low" else text
-
-
-def _own_scores(card: Scorecard, result: Result) -> str:
-    if not (added := own_columns(result)):
-        return ""
-    columns = [_names(card, ((result, row) for row in result.rows))]
-    for column in added:
-        header = column.label[:1].upper() + column.label[1:]
-        columns.append(Column(header, [cell(row, column) for row in result.rows], column.latex))
-    key = [f"{c.header}: {a.help}." for c, a in zip(columns[1:], added, strict=True) if a.help]
-    return _table(f"{result.test.title}: further scores.", columns, key)
+def _added_scores(card: Scorecard, added: Sequence[metrics.Column], results: list[Result]) -> str:
+    rows, columns = _rows(card, results)
+    notes = []
+    for score in added:
+        header = score.label[:1].upper() + score.label[1:]
+        columns.append(Column(header, [shared_cell(row, score) for row in rows], score.latex))
+        notes += [f"{header}: {score.help}."] * bool(score.help)
+    caption = f"Other scores of {card.title} and of its rivals."
+    return _table(caption, columns, [*notes, *sentences.marks(results)])
 
 
 def _table(caption: str, columns: Sequence[Column], notes: Iterable[str]) -> str:

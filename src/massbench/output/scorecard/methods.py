@@ -57,9 +57,9 @@ def _tests(card: Scorecard, keys: Keys) -> Iterator[str]:
 
 
 def _test(result: Result, keys: Keys) -> str:
-    text = _tex(sentences.description(result, None))
+    text = _tex(sentences.description(result))
     if truth := result.trial.truth:
-        text += f", with {_cited(truth, keys)} as that model"
+        text += f" (truth: {_cited(truth, keys)})"
     in_sample = ", in-sample for mass tables" * result.trial.in_sample
     return rf"\emph{{{_tex(result.test.title)}}} ({result.own.n}{in_sample}): {text}."
 
@@ -72,7 +72,7 @@ def _rivals(card: Scorecard, keys: Keys) -> Iterator[str]:
     if missing := sentences.missing(card):
         yield f"Of the published tables, {len(missing)} were at hand in part or not at all."
     if any(role is Role.BLEND for role, _ in met):
-        members = _cite(member_names(card.rivals.blend), keys)
+        members = _cite(member_names(card.rivals.blend) or (), keys)
         yield (
             f"The third rival is massbench's Gaussian-process blend of mass tables{members}, "
             "which leaves out any that a test bars."

@@ -144,10 +144,9 @@ def statistics(card: Scorecard) -> str:
     )
 
 
-def description(result: Result, truth: str | None) -> str:
-    """What a test does. `truth` names the model that stands in for experiment, if one does."""
-    text = result.test.description or result.board.heading
-    return f"{text} (truth: {truth})" if truth and result.test.description else text
+def description(result: Result) -> str:
+    """What a test does."""
+    return result.test.description or result.board.heading
 
 
 def missing(card: Scorecard) -> list[str]:

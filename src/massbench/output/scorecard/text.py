@@ -6,7 +6,7 @@ from massbench.analysis.scorecard.card import Scorecard
 from massbench.errors import listed
 from massbench.output.captioned import json_with
 from massbench.output.scorecard import latex, sentences
-from massbench.output.scorecard.cells import own_columns, p_value
+from massbench.output.scorecard.cells import added_scores, p_value, shared_cell
 from massbench.output.scorecard.sentences import guided_mark, marked_test
 from massbench.output.text import check_format, grid, number, prose, to_csv
 
@@ -46,7 +46,7 @@ def format_scorecard(card: Scorecard, format: str = "table", *, width: int = 100
     paragraphs = [f"Scorecard of {sentences.name_of(card)}{edition}.", *said]
     blocks = [prose([paragraph], format, width) for paragraph in paragraphs]
     if card.results:
-        blocks += [_comparisons(card, format), *_own_scores(card, format)]
+        blocks += [_comparisons(card, format), *_added_scores(card, format)]
         blocks += [prose(notes, format, width) for notes in _notes(card)]
     return "\n\n".join(filter(None, blocks))
 
@@ -83,25 +83,25 @@ def _comparisons(card: Scorecard, format: str) -> str:
     return grid(headers, lines, [False, True, True, True, False, False, False, True, True], format)
 
 
-def _own_scores(card: Scorecard, format: str) -> Iterator[str]:
-    for result in card.results:
-        if columns := own_columns(result):
-            headers = [result.test.title, *(column.label for column in columns)]
-            lines = [
-                [row.name, *(number(row.scores[c.name], c.digits) for c in columns)]
-                for row in result.rows
-            ]
-            yield grid(headers, lines, [False] + [True] * len(columns), format)
+def _added_scores(card: Scorecard, format: str) -> Iterator[str]:
+    for columns, results in added_scores(card.results):
+        lines = [
+            [marked_test(r) * (row is r.own), row.name, *(shared_cell(row, c) for c in columns)]
+            for r in results
+            for row in r.rows
+        ]
+        headers = ["test", "model", *(column.label for column in columns)]
+        yield grid(headers, lines, [False, False] + [True] * len(columns), format)
 
 
 def _notes(card: Scorecard) -> Iterator[list[str]]:
-    columns = {c.label: c.help for r in card.results for c in own_columns(r) if c.help}
+    columns = {c.label: c.help for added, _ in added_scores(card.results) for c in added if c.help}
     key = ["Energies in MeV. place: among the published tables"]
     key += [f"{label}: {meaning}" for label, meaning in columns.items()]
     yield [f"{'; '.join(key)}.", *sentences.marks(card.results)]
     yield [
         f"{r.test.title}{f' ({r.test.name})' * (r.test.name != r.test.title)}: "
-        f"{sentences.description(r, r.board.truth)}."
+        f"{sentences.description(r)}{f' (truth: {r.board.truth})' * bool(r.board.truth)}."
         for r in card.results
     ]
     methods = [learner.name for learner in card.rivals.learners]
