@@ -197,7 +197,7 @@ def test_every_format_has_the_same_figures(cli):
 def test_a_table_keeps_the_edition_that_its_option_states(cli, model):
     frame_of(DZ28).to_csv("mine.csv", index=False)
     result = cli(f"scorecard {model} --table mine.csv:edition=2020 --benchmark rms")
-    assert result.out.startswith("Scorecard of mine, fitted to AME2020.\n\nBarred from")
+    assert result.out.startswith("Scorecard of mine (edition 2020).\n\nBarred from")
 
 
 def test_a_failure_is_reported_and_scores_nothing(cli):

@@ -42,7 +42,7 @@ def format_scorecard(card: Scorecard, format: str = "table", *, width: int = 100
     if format == "latex":
         return "\n\n".join(filter(None, [latex.summary(card), prose(said, format, width)]))
 
-    edition = f", fitted to AME{card.model.edition}" if card.model.edition else ""
+    edition = f" (edition {card.model.edition})" if card.model.edition else ""
     paragraphs = [f"Scorecard of {sentences.name_of(card)}{edition}.", *said]
     blocks = [prose([paragraph], format, width) for paragraph in paragraphs]
     if card.results:
