@@ -9,6 +9,7 @@ import massbench
 from massbench import Auxiliary, Context, Masses, MeasuredDifferences, Residuals
 from massbench_plugins import gp
 from massbench_plugins.gp import draws, posterior
+from massbench_plugins.gp.drift import Region
 from massbench_plugins.gp.fields import smoothed
 from massbench_plugins.gp.kernel import FixedLayer, split
 from massbench_plugins.gp.layers import LAYERS
@@ -125,6 +126,17 @@ def test_a_measured_difference_is_reproduced_while_its_masses_stay_uncertain(fit
     assert sign @ fitted.predict(z, n) == pytest.approx(0.3, abs=0.03)
     assert sign @ fitted.covariance_matrix(z, n, z, n) @ sign < 0.03**2
     assert (fitted.sigma(z, n) > 0.3).all()
+
+
+@pytest.mark.parametrize("step", [1, 2], ids=["all", "even-even"])
+def test_the_drift_starts_outside_the_measured_region(measured, step):
+    train = measured.where((measured.z % step == 0) & (measured.n % step == 0))
+    region = Region(train.z, train.n, massbench.load_dataset(2020).auxiliary)
+    assert not region.distance(train.z, train.n).any()
+    assert np.mean(region.distance(measured.z, measured.n) > 0) < 0.05
+    tin = region.distance(np.full(40, 50), np.arange(95, 135))
+    assert (np.diff(tin) > 0.4).all()
+    assert abs(np.diff(tin, 2)).max() < 0.02
 
 
 def test_differences_say_nothing_of_the_rims_offset(fitted, patch):

@@ -82,4 +82,4 @@ def _lengths(layer: Layer, theta: Floats) -> Floats:
 def _wrapped(span: int, gap: float) -> Ints:
     """Offsets around a circle, of an even size so that staggering fits."""
     half = fft.next_fast_len(int((max(span, gap) + gap) / 2) + 1, real=True)
-    return np.r_[0:half, -half:0]
+    return np.concatenate([np.arange(half), np.arange(-half, 0)])

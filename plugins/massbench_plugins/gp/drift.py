@@ -13,7 +13,7 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from massbench import Floats, Ints, MeasuredDifferences
+from massbench import Auxiliary, Bools, Floats, Ints
 from massbench_plugins.gp.correlations import N, Z, gaussian
 from massbench_plugins.gp.kernel import Layer, Term
 from massbench_plugins.gp.layers import closed_n, neutron_richness
@@ -22,30 +22,26 @@ _BORDER, _GRID = 20, (200, 400)
 
 
 class Region:
-    """The measured part of the chart, from its nuclides and the differences measured beyond."""
+    """The measured part of the chart, from its nuclides and the measurements beside them."""
 
-    def __init__(self, z: Ints, n: Ints, differences: MeasuredDifferences) -> None:
-        known = np.zeros(_GRID, bool)
-        known[_cell(z, n)] = True
-        density = ndimage.gaussian_filter(known.astype(float), 2)
-        inside = density > density.max() / 4
-        signed = ndimage.distance_transform_edt(~inside) - ndimage.distance_transform_edt(inside)
-        self._distance = np.maximum(ndimage.gaussian_filter(signed, 4, mode="nearest"), 0)
+    def __init__(self, z: Ints, n: Ints, auxiliary: Auxiliary) -> None:
+        known, light = _marked(z, n), _marked(auxiliary.light.z, auxiliary.light.n)
+        self._distance = _smooth_distance(known, light)
+        known |= light
+        differences = auxiliary.differences
+        first = _cell(differences.z, differences.n)
+        second = _cell(differences.partner_z, differences.partner_n)
         # A hole among the measured nuclides, even among even-even ones alone, is no extrapolation.
         holes = ndimage.binary_closing(known, np.ones((5, 5), bool))
-        ends = (
-            _cell(differences.z, differences.n),
-            _cell(differences.partner_z, differences.partner_n),
-        )
-        holes[ends[0]] = holes[ends[1]] = False
+        holes[first] = holes[second] = False
         self._unmeasured = np.where(known | holes, 0.0, 1.0)
-        links = [np.ravel_multi_index(end, _GRID) for end in ends]
+        links = np.ravel_multi_index(first, _GRID), np.ravel_multi_index(second, _GRID)
         graph = coo_array((np.ones(len(differences)), links), shape=(known.size, known.size))
         _, chain = connected_components(graph, directed=False)
         self._anchor = np.unique(chain, return_index=True)[1][chain].reshape(_GRID)
 
     def distance(self, z: Ints, n: Ints) -> Floats:
-        """In nucleons, outside the rounded outline. It has no kinks, and ignores lone nuclides."""
+        """In nucleons, outside the rounded outline: without kinks, and 0 on what is measured."""
         return np.asarray(self._distance[_cell(z, n)])
 
     def unmeasured(self, z: Ints, n: Ints) -> Floats:
@@ -59,6 +55,23 @@ class Region:
 
 def _cell(z: Ints, n: Ints) -> tuple[Ints, Ints]:
     return np.minimum(z + _BORDER, _GRID[0] - 1), np.minimum(n + _BORDER, _GRID[1] - 1)
+
+
+def _marked(z: Ints, n: Ints) -> Bools:
+    grid = np.zeros(_GRID, bool)
+    grid[_cell(z, n)] = True
+    return grid
+
+
+def _smooth_distance(known: Bools, light: Bools) -> Floats:
+    # The training nuclides set what counts as dense: they may be the even-even ones alone.
+    density, beside = (ndimage.gaussian_filter(grid.astype(float), 2) for grid in (known, light))
+    inside = density + beside > density.max() / 4
+    signed = ndimage.distance_transform_edt(~inside) - ndimage.distance_transform_edt(inside)
+    rounded = np.maximum(ndimage.gaussian_filter(signed, 4, mode="nearest"), 0)
+    # Rounding leaves the region's tips outside, and a drift fitted to them would be magnified.
+    nearest = ndimage.distance_transform_edt(~(known | light))
+    return np.asarray(rounded * (1 - np.exp(-((nearest / 2) ** 2))))
 
 
 def drift_layers(region: Region, roughness: float) -> dict[str, Layer]:

@@ -104,7 +104,7 @@ LAYERS = {
         (Term(0.2, {Z: 5, N: 5}),), {mass: 0, near_symmetry: 0, neutron_richness: 0}, mirrored
     ),
     "light": Layer((Term(0.6, {A: 4, EXCESS: 3}),), {mass: 0}, mirrored, light),
-    "broad": Layer((Term(0.4, {A: 30, EXCESS: 15}), *CHAINS, WHITE), {mass: 0}),
+    "broad": Layer((Term(0.6, {A: 60, EXCESS: 15}), *CHAINS, WHITE), {mass: 0}),
     "proton shells": Layer((Term(0.3, {Z: 1.5, N: 15}),), {mass: 0.5}, loadings=closed_z),
     "neutron shells": Layer((Term(0.3, {Z: 10, N: 1.5}),), {mass: 0.5}, loadings=closed_n),
     "Wigner": Layer(WIGNER, {mass: -0.5}, loadings=self_conjugate),

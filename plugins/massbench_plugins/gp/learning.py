@@ -29,6 +29,7 @@ FEWEST, MOST = 20, 5000
 """The sizes of training set that are accepted. Time grows as the cube of the size."""
 
 Extension = Callable[[dict[str, Layer], Region], dict[str, Layer]]
+"""From the layers so far and the measured region, the layers to use."""
 
 
 def require_size(rows: int) -> None:
@@ -56,8 +57,7 @@ def learn(
     basis = residuals(model, evaluated.where(trained.holds(evaluated.z, evaluated.n)))
     if len(basis.z) < FEWEST:
         basis = data
-    light = auxiliary.light
-    region = Region(np.r_[basis.z, light.z], np.r_[basis.n, light.n], auxiliary.differences)
+    region, light = Region(basis.z, basis.n, auxiliary), auxiliary.light
     layers = model_layers(model, light) if len(model) else LAYERS
     if extend:
         layers = extend(layers, region)
@@ -76,5 +76,6 @@ def residuals(model: Masses, measured: Masses) -> Residuals:
 
 
 def residual_differences(model: Masses, measured: MeasuredDifferences) -> MeasuredDifferences:
+    """Measured less modelled, for the differences whose two nuclides the model has."""
     modelled = model.at(measured.z, measured.n) - model.at(measured.partner_z, measured.partner_n)
     return replace(measured, value=measured.value - modelled).where(np.isfinite(modelled))

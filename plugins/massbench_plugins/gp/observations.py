@@ -35,7 +35,8 @@ class Observations:
 
     @cached_property
     def sigma(self) -> Floats:
-        return np.hypot(np.concatenate([self.masses.sigma, self.differences.sigma]), LEAST_NOISE)
+        stated = np.concatenate([self.masses.sigma, self.differences.sigma])
+        return np.asarray(np.hypot(stated, LEAST_NOISE))
 
     def index(self, z: Ints, n: Ints) -> Ints:
         """For each nuclide, an observation of its mass, or −1."""

@@ -91,7 +91,7 @@ class Posterior:
             for top in range(0, len(asked), BATCH):
                 batch = np.s_[top : top + BATCH]
                 draws[:, batch] -= weights @ self._cross(prior, asked[batch]).T
-        return np.c_[draws, np.full(count, np.nan)][:, rows]
+        return np.column_stack([draws, np.full(count, np.nan)])[:, rows]
 
     def updated(self, new: Residuals) -> Posterior:
         """The same prior, conditioned on further measurements too."""
