@@ -19,7 +19,7 @@ default_role = "code"
 autodoc_typehints = "none"  # the docstrings give the types in words
 autodoc_member_order = "bysource"
 napoleon_google_docstring = False
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]
 
 
 def setup(app):
