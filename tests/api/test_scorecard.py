@@ -150,6 +150,12 @@ def test_a_partial_table_meets_its_rivals_on_its_own_nuclei():
     assert f"covers only {len(even)} of the 695" in words(card)
 
 
+def test_a_tie_that_no_errors_could_break_is_called_so():
+    card = score(table(DZ28.where(DZ28.z == 50), edition=1993), benchmarks="rim")
+    assert set(card.comparisons.outcome) == {"ties"}
+    assert "too few elements" in words(card)
+
+
 def test_a_test_that_guided_a_design_is_marked_and_so_is_one_akin_to_it():
     zero = massbench.Learner("zero", lambda data, context: lambda z, n: 0.0 * z)
     card = score("dz28", replace(zero, guided_by=("2012:2016",)), [OLD, "alpha"])
@@ -212,6 +218,7 @@ def test_a_failure_is_reported_and_scores_nothing(cli):
     ("arguments", "status", "message"),
     [
         ("dz82", 2, "the nearest is 'dz28'"),
+        ("''", 2, "one model"),
         ("krr", 2, "massbench scorecard dz28 --learner krr"),
         ("absent.csv", 2, "absent.csv"),
         ("blend --learner rbf", 2, "takes no further learner"),

@@ -66,6 +66,11 @@ def choose_subject(
             f"{spec.name} is a learner: name the model that it corrects, "
             "as in scorecard('dz28', learner=...)"
         )
+    if not isinstance(spec, Subject) or (isinstance(spec, str) and not spec.strip()):
+        raise InputError(
+            "a scorecard is of one model: give its name, its table's or plugin's file, "
+            "a DataFrame or a Model"
+        )
     registry, own = registry_with(tables, [*as_list(plugins), *plugin_file(spec)])
     if files := plugin_file(spec):
         model = _only_model(registry, files[0])

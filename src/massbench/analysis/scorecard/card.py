@@ -11,6 +11,7 @@ from massbench.models.interfaces import Learner, Model
 from massbench.scoring.board import Board, Row
 from massbench.scoring.metrics import Column
 from massbench.scoring.notes import Reason
+from massbench.scoring.statistics import SIGNIFICANCE
 from massbench.scoring.trial import Benchmark, Trial
 
 
@@ -94,6 +95,13 @@ class Result:
         """The model and then its rivals, each once."""
         rows = [self.own, *(match.rival for match in self.matches.values())]
         return list({row.name: row for row in rows}.values())
+
+    @property
+    def can_decide(self) -> bool:
+        """Whether the paired test has enough to flip: with k units, p is at least 2 / 2^k."""
+        assert self.own.errors
+        units = self.own.errors.cases.unit[self.own.errors.scored]
+        return 2 * 0.5 ** len(set(units.tolist())) < SIGNIFICANCE
 
     @property
     def place(self) -> int:

@@ -104,6 +104,9 @@ def caveats(card: Scorecard) -> Iterator[str]:
             r for r in wanted if r is not Role.BLEND or own.model != card.rivals.blend.name
         ]:
             notes.append(f"no {' or '.join(absent)} qualifies as a rival")
+        if not result.can_decide:
+            few = "elements" if result.trial.by_element else "nuclei"
+            notes.append(f"there are too few {few} to tell any two models apart")
         for note in notes:
             said.setdefault(note, []).append(result.test.title)
     yield from (f"On {in_words(titles)}: {note}." for note, titles in said.items())
