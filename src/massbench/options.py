@@ -2,6 +2,10 @@
 
 import os
 import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from massbench.errors import InputError
@@ -11,6 +15,7 @@ YEAR = re.compile(r"\s*(?:ame)?(\d{2,4})\s*", re.IGNORECASE)
 
 _KEY = r"\s*\w+\s*="
 _DRIVE = r"(?:(?<=^[A-Za-z])|(?<=[:+][A-Za-z])):[\\/]"
+_around = ContextVar("around", default=("", ""))
 
 
 def parse_options(text: str) -> dict[str, str]:
@@ -55,6 +60,22 @@ def split_at_pluses(text: str) -> list[str]:
         else:
             parts[-1] += f"+{piece}"
     return parts
+
+
+@contextmanager
+def part_of(before: str = "", after: str = "") -> Iterator[None]:
+    """While one file of `2020+FILE` or `2020:FILE` is read, advice repeats what stood around it."""
+    outer_before, outer_after = _around.get()
+    token = _around.set((outer_before + before, after + outer_after))
+    try:
+        yield
+    finally:
+        _around.reset(token)
+
+
+def as_typed(part: str) -> str:
+    """The whole argument that holds this file and its options, ready for a shell."""
+    return shlex.quote(part.join(_around.get()))
 
 
 def _is_file(text: str) -> bool:

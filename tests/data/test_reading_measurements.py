@@ -79,6 +79,15 @@ PARTS = [
     ("err", "<200", "300"),
     ("err", "0.2 MeV", "0.3 MeV"),
     ("err,unit", "200,keV", "300,keV"),
+    ("2σ", "400", "600"),
+    ("U (k=2)", "400", "600"),
+    ("95% CI", "391.993", "587.989"),
+    ("err,3 sigma", "200,601", "300,899"),
+    ("stat,sys (2σ)", "120,320", "180,480"),
+    ("stat,sys1,sys2", "120,96,128", "180,144,192"),
+    ("δm/m (10⁻⁶)", "1.57874", "2.35083"),
+    ("lower,upper", "-56520,-56120", "-50690,-50090"),
+    ("u", "200", "300"),
     ("uncertainty (%),dME", "0.4,200", "0.6,300"),
     ("err,S2n (keV),err", "200,6000,9", "300,5900,9"),
     ("err,B (MeV),T1/2 (ms),err", "200,1114.9,345,15", "300,1117.0,230,30"),
@@ -94,6 +103,8 @@ CELLS = [
     r"$-{}\,{} \pm {}$",
     "-{}{}({}) keV",
     "-{} {}.0({}0)",
+    "– {} {}({})",
+    "-{}.{}({})×10³",
 ]
 MARKS = [
     ("is_measured", "True", "False"),
@@ -111,9 +122,24 @@ MARKS = [
     ("state", "g.s.", "m"),
     ("is_gs", "1", "0"),
     ("note", "", "isomer"),
+    ("comment", "this work", "not measured"),
+    ("measured", "✓", "✗"),
 ]
 ISOMERS = ["138mSn", "138Snm", "Sn-138m", "138m2Sn", "138Sn*", "$^{138}$Sn$^m$", "¹³⁸ᵐSn"]
+NO_MEASUREMENTS = [
+    "138Sn#,-45100,400",
+    "138Sn,-45100 SY,400",
+    "138Sn,-45100 (syst),400",
+    "138Sn,-45100,SY",
+    r"138Sn,-45100$^\#$,400",
+    "138Sn,>-45100,",
+]
 WHOLE_TABLES = [
+    "Nuclide T1/2 ME (keV)\n136 Sn 345 ms −56 320(200)\n137 Sn 230(30) ms −50 390(300)",
+    "nuclide,Mass excess,\n,value (keV),error (keV)\n136Sn,-56320,200\n137Sn,-50390,300",
+    "Ion,atomic mass excess,err\n136Sn+,-56320,200\n137Sn+,-50390,300",
+    '{"columns":["Z","N","ME","err"],"data":[[50,86,-56320,200],[50,87,-50390,300]]}',
+    '{"0":{"Z":50,"N":86,"ME":-56320,"err":200},"1":{"Z":50,"N":87,"ME":-50390,"err":300}}',
     "Nuclide,T1/2 (ms),Ref. ion,Frequency ratio r,ME (keV),ME AME2020 (keV),Difference (keV)\n"
     "136Sn,345(15),133Cs,1.02283455(16),-56320(200),-56170(200)#,-150(283)\n"
     "137Sn,230(30),133Cs,1.03040055(24),-50390(300),-50150(300)#,-240(424)",
@@ -132,11 +158,32 @@ READ = [
     *(in_cells(form, separator) for form in CELLS for separator in " ;"),
     *(with_mark(*each) for each in MARKS),
     *map(with_third, ISOMERS),
+    *(with_errors("err") + row for row in NO_MEASUREMENTS),
     *WHOLE_TABLES,
 ]
 
 ASKED = [
-    *map(with_errors, ["Fehler", "delta", "e_ME", "deviation", "run error"]),
+    *map(with_errors, ["Fehler", "delta", "e_ME", "deviation", "run error", "width", "Unnamed: 2"]),
+    *(with_errors("err") + f"138Sn,{cell},400" for cell in ["-45100*", "(-45100)", "~-45100"]),
+    *(with_errors("err") + f"{name},-45100,400" for name in ["138Sn^a", "138Sn†"]),
+    "nuclide,ME\n136Sn,-56320(200)\n137Sn,-50390(300) [12]\n138Sn,-45100(400)b",
+    with_errors("err", "200¹", "300"),
+    "# Errors are at 2σ\n" + with_errors("err", "400", "600"),
+    with_errors("expanded uncertainty", "400", "600"),
+    with_errors("err_fit,err_cal", "120,160", "180,240"),
+    with_mark("index", "0", "1"),
+    with_mark("ref", "Smith23", "SY"),
+    with_mark("comment", "", "value extrapolated from trends"),
+    with_mark("comment", "", "second state"),
+    "nuclide,mass (u),err\n136Sn,135.939537996,200\n137Sn,136.945904112,300",
+    *(
+        f"{head},err (keV)\n136Sn,{cell}135.938989431,200\n137Sn,{cell}136.945355547,300"
+        for head, cell in [
+            ("ion,mass (u)", ""),
+            ("nuclide,m/q (u)", ""),
+            ("nuclide,charge state,mass (u)", "1+,"),
+        ]
+    ),
     with_errors("err,calibration", "120,160", "180,240"),
     "nuclide,ME,calibration\n136Sn,-56320(120),160\n137Sn,-50390(180),240",
     with_errors("err,other err", "120,160", "180,240"),
@@ -181,10 +228,10 @@ def test_others_are_asked_about_and_the_advice_works(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (with_errors("2σ", "400", "600"), "may not be one standard deviation"),
-        (with_errors("uncertainty (%)", "0.4", "0.6"), "may not be one standard deviation"),
+        (with_errors("uncertainty (%)", "0.4", "0.6"), "no standard deviation in a unit of mass"),
+        (with_errors("stat,sys (%)", "200,0.4", "300,0.6"), "no standard deviation in a unit"),
+        ("nuclide ME (keV)\n136Sn about -56 320(200)", "put tabs between the columns"),
         (with_errors("err,unit", "0.2,MeV", "300,keV"), "several units"),
-        (with_mark("comment", "", "value extrapolated from trends"), "line 4: .* may bear on"),
         (with_mark("estimated", "no", "maybe"), "line 4: .* neither true nor false"),
         (with_mark("state", "1", "2"), "marks 3 rows of 3 as an excited state"),
         ("nuclide ME\n136Sn -56320(200)\n137Sn -50390(300) # and 20 keV", "line 3: .* may bear"),
@@ -199,6 +246,23 @@ def test_what_cannot_be_read_is_refused(text, cause):
 def test_only_singly_charged_ions_are_converted():
     with pytest.raises(InputError, match=r"line 4: its charge is not 1\+"):
         values(save(with_third("138Sn2+")) + ":convention=ionic")
+
+
+def test_ions_that_nothing_marks_are_told_by_their_masses():
+    save("nuclide,ME (keV)\n130Sn,-80643(5)\n132Sn,-77058(5)\n136Sn,-56831(20)")
+    with pytest.raises(InputError, match="2 masses are lighter than AME2020's by an electron"):
+        values("f")
+    assert outcomes("f")[0][:3] == pytest.approx([-80.132, -76.547, -56.32], abs=1e-4)
+
+
+def test_advice_keeps_the_edition_and_the_other_files(tmp_path):
+    (tmp_path / "g").write_text("nuclide,ME (keV)\n138Sn,-45600(30)")
+    save("nuclide,ME (keV)\n136Sn,-56320")
+    with pytest.raises(InputError) as refusal:
+        massbench.load_dataset("2020+f+g")
+    advised = str(refusal.value).split()[-1]
+    assert advised == "2020+f:sigma=50keV+g"
+    assert len(massbench.load_dataset(advised).masses.measured()) == 2457 + 2
 
 
 def test_unread_columns_and_excited_rows_are_named(caplog):

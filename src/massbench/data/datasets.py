@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,16 +11,16 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from massbench.data.catalogue import Entry, edition_entries
+from massbench.data.catalogue import edition_entries
+from massbench.data.editions import edition_entry
 from massbench.data.merging import merge
 from massbench.data.reading import Layout, read_masses
 from massbench.data.store import locate
 from massbench.data.vetting import vetted
 from massbench.errors import InputError, listed
-from massbench.options import YEAR, split_at_pluses, split_file_options
+from massbench.options import YEAR, as_typed, part_of, split_at_pluses, split_file_options
 from massbench.physics.auxiliary import Auxiliary, MeasuredDifferences
 from massbench.physics.masses import Masses, in_range
-from massbench.physics.nuclides import nuclide_name
 from massbench.progress import log
 
 DEFAULT_EDITION = 2020
@@ -112,16 +111,7 @@ class Dataset:
         """
         newer = self.read_newer(newer, training=training, **options)
         merged = merge(self.masses, self.differences, newer.masses, newer.differences)
-        if len(poorer := merged.poorer):
-            log.warning(
-                "%s: %s keeps its value for %s: yours agrees with it and is less precise",
-                *(newer.label, self.label, listed(list(map(nuclide_name, poorer.z, poorer.n)))),
-            )
-        if len(redundant := merged.redundant):
-            log.warning(
-                "%s: the difference given for %s is not used: it adds nothing to what is measured",
-                *(newer.label, listed(list(map(nuclide_name, redundant.z, redundant.n)))),
-            )
+        merged.report(self.label, newer.label)
         return Dataset(
             f"{self.label}+{newer.label}",
             merged.masses,
@@ -162,27 +152,20 @@ def load_dataset(spec: DataSpec | None = None, *, training: bool = True, **optio
     """
     sys.audit("massbench.load_dataset", spec)  # so that `check` sees a plugin that helps itself
     if isinstance(spec, str) and len(parts := split_at_pluses(spec)) > 1:
-        dataset = load_dataset("+".join(parts[:-1]), training=training)
-        return dataset.updated(parts[-1], training=training, **options)
+        earlier, last = "+".join(parts[:-1]), parts[-1]
+        with part_of(after=f"+{last}"):
+            dataset = load_dataset(earlier, training=training)
+        with part_of(before=f"{earlier}+"):
+            return dataset.updated(last, training=training, **options)
     dataset = _load(spec, None, training, options)
     if not len(dataset.masses):
         joined = f"massbench.load_dataset({DEFAULT_EDITION}).updated(frame)"
         if isinstance(spec, str | Path):
-            joined = shlex.quote(f"{DEFAULT_EDITION}+{spec}")
+            joined = as_typed(f"{DEFAULT_EDITION}+{spec}")
         raise InputError(
             f"{dataset.label} holds differences and no masses: add it to an edition, as in {joined}"
         )
     return dataset
-
-
-def edition_entry(year: int) -> Entry:
-    """The catalogue's entry for an AME year."""
-    entries = {entry.edition: entry for entry in edition_entries().values()}
-    if year not in entries:
-        nearest = min(entries, key=lambda known: abs(known - year) % 2000)
-        choices = ", ".join(map(str, entries))
-        raise InputError(f"no AME edition {year}: the nearest is {nearest} (choices: {choices})")
-    return entries[year]
 
 
 def known_by(year: int) -> Dataset:
@@ -222,13 +205,9 @@ def _read(
     reading = read_masses(source, layout, measurements=True)
     log.info("%s", reading.summary)
     edition = base and (base.edition or base)
-    reference = _edition(max(DEFAULT_EDITION, (edition and edition.year) or 0))
-
-    def others() -> list[Masses]:
-        entries = [e for e in reversed(edition_entries().values()) if e.edition != reference.year]
-        return [holding.masses() for holding in map(locate, entries) if holding.source]
-
-    masses, differences = vetted(reading, reference.label, reference.masses, others, training)
+    masses, differences = vetted(
+        reading, max(DEFAULT_EDITION, (edition and edition.year) or 0), training
+    )
     checksum = _checksum(masses, differences) if len(differences) else masses.checksum
     return Dataset(label, masses, checksum, differences=differences)
 

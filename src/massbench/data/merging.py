@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from massbench.errors import listed
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.auxiliary import MeasuredDifferences
 from massbench.physics.masses import Masses, nuclide_key
+from massbench.physics.nuclides import nuclide_name
+from massbench.progress import log
 
 AGREEMENT = 3
 """Two values agree if they are within this many standard deviations of each other."""
@@ -25,6 +28,23 @@ class Merged:
     """The new masses, and those that new differences give, whether or not they were taken."""
     poorer: Masses
     redundant: MeasuredDifferences
+
+    def report(self, older: str, newer: str) -> None:
+        """Warn of what was passed over, given the labels of both sets of measurements."""
+        poorer, redundant = (
+            listed(list(map(nuclide_name, each.z, each.n)))
+            for each in (self.poorer, self.redundant)
+        )
+        if len(self.poorer):
+            log.warning(
+                "%s: %s keeps its value for %s: yours agrees with it and is less precise",
+                *(newer, older, poorer),
+            )
+        if len(self.redundant):
+            log.warning(
+                "%s: the difference given for %s is not used: it adds nothing to what is measured",
+                *(newer, redundant),
+            )
 
 
 def merge(

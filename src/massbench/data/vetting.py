@@ -1,13 +1,14 @@
 """A user's measurements, held against the editions: for estimates, uncertainties and typos."""
 
 import math
-from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
 
+from massbench.data.editions import edition_entry, years_at_hand
 from massbench.data.merging import AGREEMENT
 from massbench.data.reading import Reading
+from massbench.data.store import locate
 from massbench.data.surface import expected
 from massbench.errors import counted, listed
 from massbench.physics.arrays import Bools, Floats
@@ -30,20 +31,15 @@ _CHANCE, _CHANCE_OLDER, _CHANCE_PRECISE = 2e-2, 1e-3, 1e-4
 edition's, and where the file claims to know better than the estimates do."""
 
 _EVALUATION = 1000
+_ELECTRON = 0.511
 
 
-def vetted(
-    reading: Reading,
-    label: str,
-    reference: Masses,
-    others: Callable[[], Iterable[Masses]],
-    training: bool,
-) -> tuple[Masses, MeasuredDifferences]:
+def vetted(reading: Reading, year: int, training: bool) -> tuple[Masses, MeasuredDifferences]:
     """A file's masses and differences, with what it copied from an edition known for what it is.
 
-    `reference` is the edition, called `label`, that its values are held against. `others` gives
-    the rest, and is called only if they are needed.
+    Its values are held against the edition of `year`.
     """
+    label, reference = edition_entry(year).title, _edition(year)
     masses, differences = reading.masses, reading.differences
     if len(differences):
         d = differences
@@ -58,7 +54,7 @@ def vetted(
         _require_sigma(reading, ~reading.uncertain & training)
         return masses, differences
 
-    copies = cache(lambda: _copies(reading, [reference, *others()]))
+    copies = cache(lambda: _copies(reading, year))
     estimated, sigma = masses.estimated.copy(), masses.sigma.copy()
     lacking = ~reading.uncertain & ~estimated
     if not reading.flagged:
@@ -81,15 +77,22 @@ def vetted(
     names = list(map(nuclide_name, masses.z, masses.n))
     spread = np.hypot(sigma, spread)
     if not evaluation:
+        _refuse_ions(reading, label, shift[~estimated], spread[~estimated])
         _refuse_typos(reading, label, names, shift, spread)
     _name_surprises(reading, label, names, shift, spread)
     _require_sigma(reading, lacking & training & (not evaluation))
     return Masses(masses.z, masses.n, masses.binding_energy, sigma, estimated), differences
 
 
-def _copies(reading: Reading, editions: list[Masses]) -> tuple[Bools, Floats]:
+def _edition(year: int) -> Masses:
+    return locate(edition_entry(year)).masses()
+
+
+def _copies(reading: Reading, year: int) -> tuple[Bools, Floats]:
     """Which values are an edition's estimates, and the uncertainty of those that it measured."""
     masses = reading.masses
+    years = [year, *(other for other in reversed(years_at_hand()) if other != year)]
+    editions = list(map(_edition, years))
     shifts = [np.abs(each.at(masses.z, masses.n) - masses.binding_energy) for each in editions]
     same = [shift <= reading.rounding for shift in shifts]
     estimates, sigma = np.zeros(len(masses), bool), np.full(len(masses), np.nan)
@@ -124,6 +127,19 @@ def _is_unlikely(count: int, mean: float, chance: float) -> bool:
 def _tell(reading: Reading, rows: Bools, what: str) -> None:
     for line in reading.source.tally(sorted(reading.lines[rows].tolist()), what):
         log.warning("%s: %s", reading.source.label, line)
+
+
+def _refuse_ions(reading: Reading, label: str, shift: Floats, sigma: Floats) -> None:
+    """Refuse a file in which the masses that are known well enough to tell all lack an electron."""
+    source, telling = reading.source, sigma < _ELECTRON / (2 * AGREEMENT)
+    lighter = np.abs(shift + _ELECTRON) <= np.maximum(AGREEMENT * sigma, 0.02)
+    unstated = not source.layout.convention and source.layout.guard != "off"
+    if unstated and (count := int((telling & lighter).sum())) > max(1, telling.sum() / 2):
+        raise source.error(
+            f"{count} masses are lighter than {label}'s by an electron, 511 keV. If its values are"
+            f" those of singly charged ions, use {source.typed(convention='ionic')}; of neutral"
+            f" atoms, {source.typed(convention='atomic')}"
+        )
 
 
 def _refuse_typos(

@@ -1,12 +1,12 @@
 """What is being read, and how to tell its user what is wrong with it."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from massbench.data.reading.layout import IDENTITIES, VALUES, Layout
 from massbench.errors import SHOWN, InputError, counted, listed
+from massbench.options import as_typed
 
 STANDARD_INPUT = "-"
 
@@ -36,12 +36,12 @@ class Input:
         for group in (IDENTITIES, VALUES):
             if options.keys() & group:
                 options = dict.fromkeys(group) | options
-        for key in options.keys() & {"ignore", "where"}:
+        for key in options.keys() & {"ignore", "where", "omit", "footnotes"}:
             if earlier := getattr(self.layout, key):
                 options[key] = f"{earlier}+{options[key]}"
         layout = replace(self.layout, **options)
         if self.path:
-            return shlex.quote(f"{self.path}:{layout}")
+            return as_typed(f"{self.path}:{layout}")
         keywords = ", ".join(f"{key}={value!r}" for key, value in layout.options.items())
         return f"massbench.{'load_dataset' if self.measurements else 'table'}(frame, {keywords})"
 

@@ -61,10 +61,16 @@ class Layout:
     ignore: str | None = None
     """Columns joined by +."""
     where: str | None = None
-    """`COLUMN=VALUE`, or several joined by +."""
+    """`COLUMN=VALUE` or `COLUMN!=VALUE`, or several joined by +."""
+    omit: str | None = None
+    """Marks on values, joined by +, whose rows are left out."""
+    footnotes: str | None = None
+    """Marks on values, joined by +, that do not bear on them."""
     sheet: str | None = None
     unit: str | None = None
     sigma_unit: str | None = None
+    coverage: str | None = None
+    """How many standard deviations the uncertainties are."""
     convention: str | None = None
     format: str | None = None
     decimal: str | None = None
@@ -126,6 +132,8 @@ def _normalised(key: str, value: str) -> int | str:
         raise InputError(f"{key}={value} is not one of {', '.join(_CHOICES[key])}")
     if key == "where" and "=" not in value:
         raise InputError(f"where={value} needs a column and a value, as in where=source={value}")
+    if key == "coverage" and not re.fullmatch(r"[1-9](?:\.\d+)?", value):
+        raise InputError(f"coverage={value} is no number of standard deviations, such as 2")
     if key in ROLES and re.fullmatch(r"-?\d{1,9}", value):
         if int(value) < 1:
             raise InputError(f"{key}={value} names no column: they count from 1")

@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from massbench.data.reading.columns.differences import find_differences
+from massbench.data.reading.columns.footnotes import without_footnotes
 from massbench.data.reading.columns.interpretation import Fit, interpret, may_be_placeholder
 from massbench.data.reading.columns.masses import allowed_scales, find_masses
-from massbench.data.reading.columns.nuclides import Identity, find_identities, identify
+from massbench.data.reading.columns.nuclides import Identity, find_identities
 from massbench.data.reading.columns.selection import selected
 from massbench.data.reading.columns.states import ground_states, require_convention
 from massbench.data.reading.input import Input
 from massbench.data.reading.layout import Layout
-from massbench.data.reading.rows.checks import (
-    require_values,
-)
+from massbench.data.reading.rows.checks import require_values
 from massbench.data.reading.rows.differences import collect_differences
 from massbench.data.reading.rows.masses import collect_masses
 from massbench.data.reading.rows.reading import Reading
@@ -47,15 +46,17 @@ def read_masses(
     sheet = selected(sheet)
     identities = find_identities(sheet.sample())
     sheet = ground_states(sheet, identities[0])
-    if columns := find_differences(sheet.sample(), identities):
-        return collect_differences(sheet, identities[0], columns)
-    return collect_masses(sheet, _choose_reading(sheet, identities))
+    differences = find_differences(sheet.sample(), identities)
+    values = [each.column for each in differences] or [find_masses(sheet.sample(), identities)]
+    sheet = without_footnotes(sheet, identities[0], values)
+    if differences:
+        return collect_differences(sheet, identities[0], differences)
+    return collect_masses(sheet, _choose_reading(sheet, identities, values[0]))
 
 
-def _choose_reading(sheet: Sheet, identities: list[Identity]) -> Fit:
-    column = find_masses(sheet.sample(), identities)
+def _choose_reading(sheet: Sheet, identities: list[Identity], column: int) -> Fit:
     values = require_values(sheet, identities[0], column)
     real = ~np.isnan(values) & ~may_be_placeholder(values)
     sample = sheet.sample(np.flatnonzero(real if real.any() else ~np.isnan(values)).tolist())
-    require_convention(sheet, column, identify(sheet, identities[0]))
+    require_convention(sheet, identities[0], column)
     return interpret(sample, identities, column, allowed_scales(sheet, column))

@@ -9,6 +9,7 @@ from massbench.data.reading.columns.nuclides import Identity, identify, rearrang
 from massbench.data.reading.columns.scales import Scale, scales
 from massbench.data.reading.layout import QUANTITIES
 from massbench.data.reading.notation.names import Meaning
+from massbench.data.reading.notation.units import UNIT, unit_of
 from massbench.data.reading.notation.vocabulary import OURS
 from massbench.data.reading.sheets.sheet import Sheet
 from massbench.errors import InputError
@@ -165,6 +166,10 @@ def _undecided(sample: Sheet, candidates: list[int], fitting: dict[int, Fit]) ->
     found.sort(key=lambda fit: _PREFERENCE.index(fit.scale.quantity))
     found.sort(key=lambda fit: sample.meaning(fit.column).origin == "evaluation")
     found += [fit for column, fit in fitting.items() if column not in candidates]
+    if sample.misfit and (units := {*map(unit_of, UNIT.findall(" ".join(sample.legend)))}):
+        # A header that does not fit still gives the unit: -56 in "-56 320" is not in MeV.
+        found = [fit for fit in found if fit.scale.unit in units]
+        candidates = [fit.column for fit in found]
     problem = "no column of masses found"
     if candidates:
         problem = (
@@ -173,7 +178,10 @@ def _undecided(sample: Sheet, candidates: list[int], fitting: dict[int, Fit]) ->
     if not headed:
         problem = f"{sample.misfit or 'it has no header'}, and {problem}"
     if not found:
-        return source.error(f"{problem}: head one of them mass excess or binding energy")
+        cure = "head one of them mass excess or binding energy"
+        return source.error(
+            f"{problem}: {'put tabs between the columns' if sample.misfit else cure}"
+        )
     # With no header, any further one may well be experimental: one example is enough.
     ways = source.choices(fit.options(sample) for fit in found[: 5 if headed else 1])
     name = "Mend it or, if the rows are right, name" if sample.misfit else "Name"

@@ -20,9 +20,10 @@ def selected(sheet: Sheet) -> Sheet:
     layout, known = sheet.source.layout, {}
     for condition in _conditions(layout.where or ""):
         name, _, value = condition.partition("=")
-        column = sheet.find("where", name.strip())
-        sheet = _where(sheet, column, value.strip())
-        if sheet.meaning(column).role not in IDENTITIES:
+        equal = not name.endswith("!")
+        column = sheet.find("where", name.removesuffix("!").strip())
+        sheet = _where(sheet, column, value.strip(), equal)
+        if equal and sheet.meaning(column).role not in IDENTITIES:
             known[column] = Meaning("ignored")
     known |= {sheet.find("ignore", name): Meaning("ignored") for name in sheet.terms(layout.ignore)}
     if not sheet.published:
@@ -40,7 +41,7 @@ def _conditions(text: str) -> list[str]:
     return re.split(r"\+(?=[^+=]+=)", text) if text else []
 
 
-def _where(sheet: Sheet, column: int, value: str) -> Sheet:
+def _where(sheet: Sheet, column: int, value: str, equal: bool) -> Sheet:
     cells = sheet.cells(column)
     picked = np.array([cell.casefold() == value.casefold() for cell in cells])
     picked |= sheet.numbers(column).values == parse_numbers([value], sheet.source.layout).values
@@ -49,7 +50,10 @@ def _where(sheet: Sheet, column: int, value: str) -> Sheet:
         raise sheet.source.error(
             f"no row has {quoted(value)} in {sheet.title(column)}, only {held}"
         )
-    return sheet.without(~picked, f"left out, as {sheet.title(column)} is not {quoted(value)}")
+    if picked.all() and not equal:
+        raise sheet.source.error(f"every row has {quoted(value)} in {sheet.title(column)}")
+    why = f"left out, as {sheet.title(column)} is {'not ' * equal}{quoted(value)}"
+    return sheet.without(picked != equal, why)
 
 
 def _by_cells(sheet: Sheet) -> dict[int, Meaning]:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from massbench.data.reading.layout import IDENTITIES
+from massbench.data.reading.notation.spreads import coverage_factor, fraction_of_mass
 from massbench.data.reading.notation.units import MEV, unit_of
 from massbench.data.reading.notation.vocabulary import PARTS, SCALED, SIDES, UNCERTAINTY
 from massbench.data.reading.sheets.sheet import Sheet
@@ -39,12 +40,17 @@ def find_sigma(sheet: Sheet, values: int) -> list[int]:
         column
         for column in sheet.having("sigma")
         if any(sheet.cells(column))
-        and not sheet.meaning(column).says(SCALED)
+        and (_is_converted(sheet.names[column]) or not sheet.meaning(column).says(SCALED))
         and (sheet.meaning(column).unit or not sheet.meaning(column).unrelated)
         and (sheet.published or find_owner(sheet, column, values)[0] == values)
         and not _is_shift(sheet, column, values)
     ]
     part = {column: sheet.meaning(column).which(PARTS) for column in own}
+    # Beside one standard deviation, 2σ and δm/m say the same again.
+    again = {c for c in own if part[c] != "sys" and _is_converted(sheet.names[c])}
+    plain = [column for column in own if column not in again]
+    if any(part[c] != "sys" for c in plain) or not np.isnan(sheet.numbers(values).sigma).all():
+        own = plain
     own = [column for column in own if part[column] == "total"] or own
     wholes = [c for c in own if part[c] != "sys" and sheet.meaning(c).which(SIDES) != "minus"]
     source = sheet.source
@@ -63,6 +69,10 @@ def find_sigma(sheet: Sheet, values: int) -> list[int]:
                 f" {source.typed(ignore=sheet.option(*wholes))}"
             )
     return own
+
+
+def _is_converted(name: str) -> bool:
+    return (coverage_factor(name) or 1) != 1 or bool(fraction_of_mass(name))
 
 
 def _is_shift(sheet: Sheet, column: int, values: int) -> bool:

@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from massbench.data.reading.columns.nuclides import Identity, Nuclides, identify
+from massbench.data.reading.columns.nuclides import Identity, identify
 from massbench.data.reading.input import quoted
 from massbench.data.reading.layout import MARKS, NONE
 from massbench.data.reading.notation.marks import TRUTH, verdict
+from massbench.data.reading.notation.numbers import parse_numbers
 from massbench.data.reading.notation.vocabulary import ION
 from massbench.data.reading.sheets.sheet import Sheet
 from massbench.errors import counted
@@ -59,29 +60,40 @@ def read_estimated(sheet: Sheet, columns: list[int]) -> Bools | None:
     return estimated if flags or sheet.published or estimated.any() else None
 
 
-def require_convention(sheet: Sheet, column: int, nuclides: Nuclides) -> None:
+def require_convention(sheet: Sheet, identity: Identity, column: int) -> None:
     """Refuse values that may lack electrons, unless the options say how many."""
-    source, said = sheet.source, sheet.meaning(column)
+    source, said, nuclides = sheet.source, sheet.meaning(column), identify(sheet, identity)
     charge = nuclides.charge
     for each in sheet.having("charge"):
+        cells = [
+            re.sub(r"^(\d*)([+-])$", lambda m: m[2] + (m[1] or "1"), c) for c in sheet.cells(each)
+        ]
         # Q may as well be a Q value.
-        if ((values := np.nan_to_num(sheet.numbers(each).values)) % 1 == 0).all():
+        if ((values := np.nan_to_num(parse_numbers(cells, source.layout).values)) % 1 == 0).all():
             charge = np.where((charge == 0) & (values <= nuclides.z), values, charge)
+    others = np.flatnonzero((charge > 1) | (charge < 0)).tolist()
+    convert = "add the electrons, less their binding energy, to give the mass of the atom"
     if source.layout.convention == "ionic":
-        sheet.refuse(
-            dict.fromkeys(
-                np.flatnonzero((charge > 1) | (charge < 0)).tolist(), "its charge is not 1+"
-            ),
-            "Add the electrons, less their binding energy, to give the mass of the atom",
-        )
-    ions = said.says(ION) or nuclides.charge.any() or (source.measurements and charge.any())
-    if not source.layout.convention and (ions or said.says("nuclear|bare")):
-        cause = "it lists ions, so " * (not said.says(f"{ION}|nuclear|bare"))
+        sheet.refuse(dict.fromkeys(others, "its charge is not 1+"), convert.capitalize())
+    # A mass excess is an atom's by custom, but the mass that stands beside an ion may be its own.
+    whole = "atomic_mass" in said.quantities and said.unit not in ("keV", "MeV")
+    headed = whole and any(sheet.meaning(each).says(ION) for each in identity.values())
+    listed = headed or nuclides.charge.any() or (source.measurements and charge.any())
+    named = said.says(f"{ION}|nuclear|bare")
+    if not source.layout.convention and (named or (listed and not said.says("atom(ic)?"))):
+        kinds = {
+            "atomic": "neutral atoms",
+            "ionic": "singly charged ions",
+            "nuclear": "bare nuclei",
+        }
+        if others:
+            del kinds["ionic"]
+        ways = [f"of {kind}, use {source.typed(convention=key)}" for key, kind in kinds.items()]
         raise source.error(
-            f"{cause}{sheet.title(column)} may lack electrons, of 511 keV each. If its values are"
-            f" those of neutral atoms, use {source.typed(convention='atomic')}; of singly charged"
-            f" ions, {source.typed(convention='ionic')}; of bare nuclei,"
-            f" {source.typed(convention='nuclear')}"
+            f"{'it lists ions, so ' * (not named)}{sheet.title(column)} may lack electrons, of 511"
+            f" keV each. If its values are those {'; '.join(ways)}"
+            + f"; of other ions, {convert}"
+            * bool(others)
         )
 
 

@@ -1,13 +1,16 @@
 """How well each value is known: one standard deviation, from all its parts."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from massbench.data.reading.columns.interpretation import may_be_placeholder
 from massbench.data.reading.columns.sigma_columns import find_sigma, stated_sigma
+from massbench.data.reading.input import quoted
 from massbench.data.reading.notation.names import Meaning
 from massbench.data.reading.notation.numbers import parse_numbers
+from massbench.data.reading.notation.spreads import coverage_factor, fraction_of_mass
 from massbench.data.reading.notation.units import MEV
 from massbench.data.reading.notation.vocabulary import PARTS, SIDES
 from massbench.data.reading.sheets.sheet import Sheet
@@ -17,7 +20,10 @@ MAX_SIGMA = 5.0
 """No mass in any AME is as uncertain as this, estimates included."""
 
 _USUAL_SIGMA = 1.5
-_SMALLER = {"GeV": "keV", "MeV": "keV", "u": "micro-u", "milli-u": "micro-u"}
+_SMALLER = dict.fromkeys(("GeV", "MeV"), ("keV",)) | dict.fromkeys(
+    ("u", "milli-u"), ("micro-u", "keV")
+)
+_ABOUT_ERRORS = re.compile(r"uncert|error|parenthes|bracket", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,9 +40,12 @@ class Uncertainties:
 
 
 def read_sigma(
-    sheet: Sheet, values: int, unit: str, present: Bools, factor: Ints | int = 1
+    sheet: Sheet, values: int, unit: str, present: Bools, a: Ints, factor: Ints | int = 1
 ) -> Uncertainties:
-    """The uncertainties of a column in `unit`. A model's are read only if its user asks."""
+    """The uncertainties of a column in `unit`. A model's are read only if its user asks.
+
+    `a` is each row's mass number, and `factor` leads from its value to that of the whole nucleus.
+    """
     source, layout = sheet.source, sheet.source.layout
     if not source.measurements and not layout.sigma:
         return Uncertainties(np.zeros(len(present)), np.zeros_like(present), None, [], [])
@@ -49,16 +58,27 @@ def read_sigma(
     if source.measurements and not columns:
         columns = find_sigma(sheet, values)
     units = {c: layout.sigma_unit or sheet.meaning(c).unit or unit for c in columns}
-    parts = [(sheet.meaning(c), _part(sheet, c, values, present, units[c])) for c in units]
+    parts, origins = [], []
+    for column in columns:
+        part, name = _part(sheet, column, values, present, units[column]), sheet.names[column]
+        sigmas, fraction = (
+            _coverage(sheet, column),
+            not layout.sigma_unit and fraction_of_mass(name),
+        )
+        scale = fraction * a * MEV["u"] / factor if fraction else MEV[units[column]]
+        parts.append((sheet.meaning(column), part * scale / sigmas))
+        form = "relative to the mass" if fraction else f"in {units[column]}"
+        origins.append(f"{form} from {sheet.title(column)}{_divided(sigmas)}")
     in_cells = sheet.numbers(values).sigma * MEV[unit]
+    if not np.isnan(in_cells).all():
+        in_cells /= (sigmas := _coverage(sheet, values))
+        origins.append(f"in {unit} from the same cells{_divided(sigmas)}")
     sigma = np.where(present, _combined(parts, in_cells) * factor, np.nan)
     if layout.guard != "off":
         _refuse_large(sheet, sigma, units)
     # A zero stands for none, or one that was rounded away, except beside carbon-12's mass excess.
     given = (sigma > 0) | ((sigma == 0) & (sheet.numbers(values).values == 0))
 
-    origins = [f"in {units[column]} from {sheet.title(column)}" for column in units]
-    origins += [f"in {unit} from the same cells"] * (not np.isnan(in_cells).all())
     summary = [f"uncertainties {' and '.join(origins)}"] if origins else []
     if default is not None:
         summary += sheet.tally(present & ~given, f"given ±{default * 1e3:g} keV")
@@ -68,8 +88,26 @@ def read_sigma(
     return Uncertainties(sigma, given, default, columns, summary or ["no uncertainties"])
 
 
+def _coverage(sheet: Sheet, column: int) -> float:
+    """How many standard deviations the uncertainties in a column are."""
+    source = sheet.source
+    if known := source.layout.coverage or coverage_factor(sheet.names[column]):
+        return float(known)
+    for line in filter(_ABOUT_ERRORS.search, sheet.legend):
+        if (sigmas := coverage_factor(line) or 1) > 1:
+            raise source.error(
+                f"it says {quoted(line)}. If its uncertainties are {sigmas:.3g} σ, use"
+                f" {source.typed(coverage=f'{sigmas:.3g}')}; if 1 σ, {source.typed(coverage=1)}"
+            )
+    return 1
+
+
+def _divided(sigmas: float) -> str:
+    return f", divided by {sigmas:.3g}" * (sigmas != 1)
+
+
 def _part(sheet: Sheet, column: int, values: int, present: Bools, unit: str) -> Floats:
-    """A column in MeV. It may hold `±20`, `<1`, `+3-2`, or the value's last digits as `(20)`."""
+    """A column's numbers. It may hold `±20`, `<1`, `+3-2`, a bound, or last digits as `(20)`."""
     source, cells, beside = sheet.source, sheet.cells(column), sheet.cells(values)
     numbers = parse_numbers(cells, source.layout, beside)
     given, faults = numbers.values, {}
@@ -81,7 +119,10 @@ def _part(sheet: Sheet, column: int, values: int, present: Bools, unit: str) -> 
         if np.isnan(given[row]):
             faults[row] = f"{numbers.faults[row]}, in {sheet.title(column)}"
     sheet.refuse(faults)
-    if sheet.meaning(column).which(SIDES) == "minus":
+    side, gap = sheet.meaning(column).which(SIDES), np.abs(given - sheet.numbers(values).values)
+    if side and np.nansum(gap) < np.nansum(np.abs(given)) / 20:
+        given = gap
+    elif side == "minus":
         given = np.abs(given)
     absurd = (given < 0) | (given * MEV[unit] > _most(sheet))
     given[~present | (absurd & may_be_placeholder(given) & (given != 99))] = np.nan
@@ -91,7 +132,7 @@ def _part(sheet: Sheet, column: int, values: int, present: Bools, unit: str) -> 
             f"If {sheet.title(column)} holds differences, use"
             f" {source.typed(sigma=None, ignore=sheet.option(column))}",
         )
-    return given * MEV[unit]
+    return given
 
 
 def _combined(parts: list[tuple[Meaning, Floats]], in_cells: Floats) -> Floats:
@@ -123,8 +164,8 @@ def _refuse_large(sheet: Sheet, sigma: Floats, units: dict[int, str]) -> None:
     if rows := np.flatnonzero(sigma > (_USUAL_SIGMA if doubtful else _most(sheet))).tolist():
         advice = f"To take them as they are, use {source.typed(guard='off')}"
         if (unit := next(iter(units.values()), "")) in _SMALLER:
-            other = _SMALLER[unit]
-            advice = f"If they are in {other} and not {unit}, use {source.typed(sigma_unit=other)}"
+            ways = (f"in {other}, use {source.typed(sigma_unit=other)}" for other in _SMALLER[unit])
+            advice = f"If they are not in {unit} but {'; if '.join(ways)}"
         sheet.refuse(
             {row: f"an uncertainty of {sigma[row]:g} MeV is too large" for row in rows}, advice
         )

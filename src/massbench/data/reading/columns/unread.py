@@ -16,7 +16,7 @@ from massbench.data.reading.input import quoted
 from massbench.data.reading.layout import QUANTITIES
 from massbench.data.reading.notation.marks import SUSPECT, SUSPECT_REMARK, TRUTH, verdict
 from massbench.data.reading.notation.numbers import is_blank
-from massbench.data.reading.notation.vocabulary import PARTS, SCALED, SIDES
+from massbench.data.reading.notation.vocabulary import LABELS, NO_WIDTH, PARTS, SCALED, SIDES
 from massbench.data.reading.sheets.sheet import Sheet
 from massbench.physics.energies import to_mass_excess
 
@@ -68,9 +68,13 @@ def _refuse_remarks(sheet: Sheet, column: int) -> None:
     if suspect:
         name, source = sheet.option(column), sheet.source
         kinds = {verdict(cell) for cell in set(cells) - {""}}
-        role = "estimated" if kinds <= {"estimated", "measured"} else "level"
-        readable = role == "estimated" or kinds <= {"excited", "ground"}
-        cure = f"use {source.typed(**{role: name})}" if readable else "mend or remove those rows"
+        cure = "mend or remove those rows"
+        if kinds <= {"estimated", "measured"} or kinds <= {"excited", "ground"}:
+            role = "estimated" if "estimated" in kinds else "level"
+            cure = f"use {source.typed(**{role: name})}"
+        elif len(suspect) <= _CODES and suspect != set(cells):
+            others = "+".join(f"{name}!={cell}" for cell in sorted(suspect))
+            cure += f", or use {source.typed(where=others)}" * (others.count("=") == len(suspect))
         sheet.refuse(
             {
                 row: f"{quoted(cell)} in {sheet.title(column)} may bear on the mass"
@@ -96,11 +100,15 @@ def _may_matter(
         owner, by_name = find_owner(sheet, column, values)
         parts = {sheet.meaning(each).which(PARTS) for each in found.columns}
         complete = bool(parts) or not np.isnan(sheet.numbers(values).sigma).all()
-        complete &= not (parts == {"stat"} and said.which(PARTS) == "sys" and owner != values)
+        if said.which(PARTS) == "sys" and "total" not in parts:
+            complete &= owner != values and parts != {"stat"}
+        # Beside no calculated values, "err_cal" is that of a calibration.
+        complete &= owner is not None or bool(said.quantities)
         elsewhere = by_name and owner != values
         return not (complete or elsewhere or _is_other_number(sheet, identity, column, values))
     known = said.role not in ("", "mass", "remark") and not said.says("dev|deviation|correction")
-    if known or said.unrelated:
+    may_mark = said.says(LABELS) and sheet.cells(column).count("0") > 1
+    if (known or said.unrelated) and not may_mark:
         return False
     cells = {cell.lower() for cell in sheet.cells(column)}
     if cells <= TRUTH.keys():
@@ -123,7 +131,11 @@ def _is_other_number(sheet: Sheet, identity: Identity, column: int, values: int)
     """Whether numbers are evidently no uncertainty, flag or level."""
     numbers, at = sheet.numbers(column).values, identify(sheet, identity)
     counts = len(numbers) > 2 and (np.diff(numbers) == 1).all() and numbers[0] <= 1
-    if counts or (column == 0 and not sheet.names[0]) or is_difference(sheet, column, values):
+    if (
+        counts
+        or (column == 0 and not sheet.meaning(0).words)
+        or is_difference(sheet, column, values)
+    ):
         return True
     if (numbers < 0).any() and (numbers > 0).any():
         return True
@@ -160,7 +172,13 @@ def _question(sheet: Sheet, doubtful: list[int], values: int, found: Uncertainti
             for c in others
             if sheet.meaning(c).which(PARTS | SIDES) and not sheet.meaning(c).says(SCALED)
         ]
-        ways["it is"] = source.typed(sigma=sheet.option(*found.columns, column, *parts))
+        stated = {"sigma": sheet.option(*found.columns, column, *parts)}
+        if said.says(NO_WIDTH):
+            problem = "is no standard deviation in a unit of mass: convert it to one"
+        else:
+            ways["it is"] = source.typed(**stated)
+            if said.says(SCALED):
+                ways["it is two"] = source.typed(**stated, coverage=2)
     elif {cell.lower() for cell in cells} <= TRUTH.keys():
         ways["it marks estimates"] = source.typed(estimated=name)
         ways["measured values"] = source.typed(measured=name)

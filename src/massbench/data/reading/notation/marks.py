@@ -6,22 +6,23 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from massbench.data.reading.notation.vocabulary import ESTIMATE, ORIGINS
+from massbench.data.reading.notation.vocabulary import ESTIMATE, NEGATION, ORIGINS
 from massbench.errors import InputError
 from massbench.physics.nuclides import parse_nuclide
 
 TRUTH = dict.fromkeys(("#", "1", "1.0", "true", "t", "yes", "y", "x", "✓"), True)
-TRUTH |= dict.fromkeys(("", "-", "0", "0.0", "false", "f", "no", "n", "nan"), False)
+TRUTH |= dict.fromkeys(("", "-", "0", "0.0", "false", "f", "no", "n", "nan", "✗"), False)
 
 _VERDICTS = {
-    "estimated": rf"#|(?:from |ame\d* )?(?:{ESTIMATE}|{ORIGINS['model']})(?: value| mass| only)?",
+    "estimated": rf"#|(?:from |ame\d* )?(?:{ESTIMATE}|{ORIGINS['model']})(?: value| mass| only)?"
+    rf"|(?:{NEGATION})\W?(?:{ORIGINS['experiment']})",
     "measured": rf"{ORIGINS['experiment']}|new",
     "excited": r"(?:isomer(?:ic)?|excited|metastable)(?: state)?(?: ?\d)?",
     "ground": r"g\W?s|g|ground(?:\W?state)?",
 }
 SUSPECT = re.compile(
     r"estimat|extrapol|interpol|systematics|trend|\btms\b|n[o']t measured|unmeasured|predict"
-    r"|calculat|theor|isomer|excit|metastable|limit|withdrawn",
+    r"|calculat|theor|isomer|excit|metastable|limit|withdrawn|(?<!ground.)\bstate\b|garvey|\bimme\b",
     re.IGNORECASE,
 )
 """Words in any column that may mean that their row is no measured ground state."""
@@ -37,6 +38,14 @@ _STATES = (
 )
 _CHARGES = (re.compile(r"()([+-]+)$"), re.compile(r" ?(\d{1,3}) ?([+-])$"))
 
+_FOOTNOTES = (
+    re.compile(r"(?P<mark>[<>≤≥~≈])=? ?(?P<bare>.+)"),
+    re.compile(r"(?P<mark>[(\[])(?P<bare>.+)[)\]]"),
+    re.compile(r"(?P<bare>.+?) ?\$?\^\{?\\?(?P<mark>[\w*#†‡§,]{1,8})\)?\}?\$?"),
+    re.compile(r"(?P<bare>.+?) ?(?P<mark>[*†‡§?#]+|\[\d+\]|(?<=\))\d|(?<=[\d) ])[a-t]$)"),
+    re.compile(rf"(?P<bare>.*?) ?\(?(?P<mark>(?i:{ESTIMATE}))\.?\)?"),
+)
+
 
 class Marked(NamedTuple):
     """A name, mass number or symbol, and what its marks say."""
@@ -50,6 +59,14 @@ def verdict(cell: str) -> str:
     """`estimated`, `measured`, `excited` or `ground`, if that is all that a cell says."""
     text = cell.lower().strip("()[]. ")
     return next((key for key, pattern in _VERDICTS.items() if re.fullmatch(pattern, text)), "")
+
+
+def split_footnote(cell: str) -> tuple[str, str]:
+    """A cell without its mark, and the mark: a sign, a letter, brackets or a word for estimates."""
+    for pattern in _FOOTNOTES if len(cell) < 80 else ():
+        if found := pattern.fullmatch(cell):
+            return found["bare"], {"(": "()", "[": "[]", "≈": "~"}.get(found["mark"], found["mark"])
+    return cell, ""
 
 
 @lru_cache(maxsize=1 << 15)

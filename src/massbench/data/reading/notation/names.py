@@ -47,7 +47,8 @@ class Meaning:
     def unrelated(self) -> bool:
         """Whether it names something that says nothing about a mass, such as a half-life."""
         marks = f"{words_for.LEVEL}|{words_for.ESTIMATE}|flags?"
-        return _any(words_for.UNRELATED, self.label) and not _any(marks, self.label)
+        known = f"{words_for.UNRELATED}|{words_for.LABELS}"
+        return _any(known, self.label) and not _any(marks, self.label)
 
     def says(self, pattern: str) -> bool:
         """Whether any of its words is one of these."""
@@ -61,7 +62,8 @@ class Meaning:
 @lru_cache(maxsize=1024)
 def meaning(name: str) -> Meaning:
     """What a name such as `Mexp[MeV]`, `Binding energy / A` or `dME_keV` means."""
-    name, unit = name[:100].strip(), None
+    # "Unnamed: 3" is what pandas calls a column with no name.
+    name, unit = re.sub(r"^Unnamed: \d+", "", name[:100].strip()), None
     if symbol := _SYMBOL.search(name):
         # "Atomic mass (A)" is the mass number.
         name = symbol[1] if re.search("(?i)mass|number|tons?|trons?", name) else name

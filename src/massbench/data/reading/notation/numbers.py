@@ -24,11 +24,14 @@ _PLUS_MINUS = rf" ?(?:(?:±|\+/?-) ?{_DECIMAL}(?:{_EXPONENT})?|{_TWO_SIDES})"
 _NUMBER = re.compile(
     rf"([-+]?{_DECIMAL})((?:{_BRACKET}){{0,3}})({_EXPONENT})?((?:{_PLUS_MINUS}){{0,3}})"
 )
-_DECORATION = re.compile(r"\\(?:text|mathrm|rm|,)|[${}^_]| ?\(?(?:stat|syst?)\.?\)?|,(?=[-+])")
+_DECORATION = re.compile(
+    r"\\(?:text|mathrm|rm|num|,)|[${}^_]| ?\(?(?:stat|syst?)\.?\)?|,(?=[-+])|(?<=^[-+]) "
+)
+_POWER_OF_TEN = re.compile(r" ?(?:[×x·]|\\times) ?10(?:\^\{?|(?=-))([-+]?\d+)\}?")
 _GROUPED_BY_COMMAS = re.compile(r"\d,\d{3}[.,]\d")
 _GROUPED_BY_POINTS = re.compile(r"\d\.\d{3}[.,]\d")
 _GROUP_GAP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?:\d{3})?(?!\d))|(?<=\d{3}) (?=\d\d?\()")
-_STARTS_NUMBER = re.compile(r"#?[-+]?[.,]?\d(?:[-+\d.,eEdD#()±/ '’^{}]|stat|syst?|_(?!\d))*")
+_STARTS_NUMBER = re.compile(r"#?(?:[-+] ?)?[.,]?\d(?:[-+\d.,eEdD#()±/ '’^{}]|stat|syst?|_(?!\d))*")
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,9 @@ def _has_decimal_comma(column: str, layout: Layout) -> bool | None:
 
 def _parse(cell: str, comma: bool | None) -> tuple[float, float]:
     """The value and uncertainty. Its parts add in quadrature, and two sides count as their mean."""
-    if re.search(r"\d[_^]\{?\d", cell):
+    cell = _POWER_OF_TEN.sub(r"e\1", cell)
+    # Without an uncertainty, "syst" marks an estimate.
+    if re.search(r"\d(?:[_^]\{?|\{)\d|^[-+\d.]+ ?\(?sys", cell):
         raise ValueError(cell)
     text = _DECORATION.sub("", cell.replace(r"\pm", "±"))
     text = re.sub(r"(?<=\d)#(?=\d)", ".", text).replace("#", "").strip()

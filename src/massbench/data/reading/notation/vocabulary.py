@@ -10,13 +10,15 @@ SPELLINGS = {
     r"\\(?:text|mathrm|rm)": "",
     r"α": " alpha ",
     r"β": " beta ",
-    r"±|\+/?-|\\pm|st(?:andar)?d?\W*dev\w*|\bs\.[de]\.|^u(?:_?c)?\s*(?=[(_])": " err ",
+    r"±|\+/?-|\\pm|st(?:andar)?d?\W*dev\w*|\bs\.[de]\.|^u(?:_?c)?\s*(?=[(_]|$)": " err ",
+    r"\bm\s*/\s*[qz]\b|(?<=\w)\^?\+(?=\))": " ion mass ",
     r"[δd]\s*m\s*/\s*m\b": " err relative ",
     r"(?<=\d)\W?(?=σ|sig)": " ",
     r"^\W?e\W{0,2}\*": " ex ",
     r"^\+|\+(?=\s*(?:$|[(\[]))": " plus ",
     r"^-|-(?=\s*(?:$|[(\[]))": " minus ",
-    r"\b68(?:\.\d+)?\s*%(?:\s*c\.?l\.?)?": " ",
+    r"\b(?:68|9\d)(?:\.\d+)?\s*%\s*c\.?[li]\b": " err ",
+    r"\b(?:68|9\d)(?:\.\d+)?\s*%": " ",
     r"%|\bpp[mb]\b|\brel\b": " relative ",
     r"(?:10\W{0,3}|1e)-0?3\W{0,3}(?:u|amu|da)\b": " mmu ",
     r"(?:(?:10\W{0,3}|1e)-0?6|\bmu|\bmicro|μ)\W{0,3}(?:u|amu|da)\b": " μu ",
@@ -54,27 +56,33 @@ ORIGINS = {
 OURS = "ours?|new|present|value|result"
 
 UNCERTAINTY = r"err|err[oe]\w+|errs|unc|uncer\w*|sig|sigma|σ|sd|se|sem|esd|std|precision|variance"
-PARTS = {"total": "tot|total|combined", "stat": "stat|statistical", "sys": "syst?|systematic"}
+PARTS = {"total": "tot|total|combined", "stat": "stat|statistical", "sys": r"syst?\d?|systematic"}
 SIDES = {"plus": "plus|pos|up|upper|hi|high", "minus": "minus|neg|down|lower|lo|low"}
-SCALED = r"relative|frac\w*|var|variance|squared?|fwhm|expanded|k[23]|[2-9]|9\d|1[0e]\w*"
-"""An uncertainty so named is not one standard deviation."""
+NO_WIDTH = r"relative|frac\w*|var|variance|squared?"
+"""An uncertainty so named is not in the unit of any mass."""
 
-ESTIMATE = r"estimat\w+|est|extrapol\w+|extrap|systematics?|syst?|tms|trends?|unmeasured"
+SCALED = rf"{NO_WIDTH}|expanded|k[23]|[2-9]|9\d|1[0e]\w*"
+"""An uncertainty so named is not one standard deviation, unless `spreads` can convert it."""
+
+ESTIMATE = r"estimat\w+|est|extrapol\w+|extrap|systematics?|sy|syst?|tms|trends?|unmeasured"
 NEGATION = "not?|non"
 LEVEL = r"levels?|state|isomer\w*|metastable|excit\w+|exc?|eexc|elev(el)?|liso?"
 GROUND = "ground|groundstate|gs"
 FILLER = "is|isa|was|from|by|of|flag|value|mass|me|be|only|e|energy|index|id|number|no|type|nuclear"
-ION = "ion|ionic|ions"
+ION = "(?:cat|an)?ions?|ionic|ioni[sz]ed"
 CHARGE = "q|charge|chargestate|ioncharge"
 
 DIFFERENCE = r"diff\w*|dev|deviation|res|resid|residual|correction|minus|shift"
 REMARK = r"(notes?|comments?|remarks?|status|type|kind|flags?|origin|source|method|provenance)+"
 UNRELATED = (
-    r"s[12]?[np]|q|q(?!u).*|[dδσ](r|t)|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?|radius|radii|index|id|unnamed|row|run"
-    r"|half|halflife|life|lifetime|hl|hls|t12|thalf|decay|width|branching|abundance|yield"
+    r"s[12]?[np]|q|q(?!u).*|[dδσ](r|t)|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?|radius|radii"
+    r"|half|halflife|life|lifetime|hl|hls|t12|thalf|decay|branching|abundance|yield"
     r"|stable|radioactive"
     r"|spin|parity|j|jpi?|jπ|iπ|isospin|tz|dipole|quadrupole|moment|distance|bound|learner"
     r"|year|date|discovery|ensdf\w*|authors?|doi|citation|paper|url|facility|lab|trap|setup"
     r"|technique|o|orig|instrument|frequency|freq|ratio|r|tof|time|counts?|events|ions|calibrant"
 )
 """Quantities that stand beside masses in papers and databases, and say nothing about them."""
+
+LABELS = "index|id|row|run"
+"""Numbers that tell rows apart. Zeros among them may as well mark the ground states."""

@@ -8,10 +8,7 @@ from massbench.data.reading.columns.states import read_estimated
 from massbench.data.reading.columns.uncertainties import read_sigma
 from massbench.data.reading.columns.unread import account_for_columns
 from massbench.data.reading.notation.units import MEV
-from massbench.data.reading.rows.checks import (
-    find_repeats,
-    require_values,
-)
+from massbench.data.reading.rows.checks import find_repeats, require_values
 from massbench.data.reading.rows.reading import Reading, identified
 from massbench.data.reading.sheets.sheet import Sheet
 from massbench.errors import counted
@@ -31,7 +28,7 @@ def collect_differences(
     for each in columns:
         values = require_values(sheet, identity, each.column) * MEV[each.unit]
         present = np.nan_to_num(values) != 0
-        errors = read[each.column] = read_sigma(sheet, each.column, each.unit, present)
+        errors = read[each.column] = read_sigma(sheet, each.column, each.unit, present, at.z + at.n)
         flags = read_estimated(sheet, [each.column, *errors.columns])
         rows = present if flags is None else present & ~flags
         repeats = find_repeats(sheet, at, np.column_stack([values, errors.sigma]), rows)

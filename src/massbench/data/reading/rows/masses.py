@@ -36,7 +36,7 @@ def collect_masses(sheet: Sheet, fit: Fit) -> Reading:
         raise source.error(f"{sheet.title(fit.column)} has no values")
 
     factor = scale.per_nuclide(at.z, at.n)
-    errors = read_sigma(sheet, fit.column, scale.unit, present, factor)
+    errors = read_sigma(sheet, fit.column, scale.unit, present, at.z + at.n, factor)
     flags = read_estimated(sheet, [fit.column, *errors.columns])
     estimated = np.zeros(len(binding), bool) if flags is None else flags
     unread = account_for_columns(sheet, fit.identity, {fit.column: errors})

@@ -68,7 +68,9 @@ def split_sheet(source: Input, lines: list[str], form: str = "") -> Sheet:
     if any(remarks):
         names = [*names, "remarks" if header.names else ""]
         rows = [[*row, remark] for row, remark in zip(rows, remarks, strict=True)]
-    return Sheet(source, names, rows, numbers, notes, uneven, header.misfit)
+    used = {*body, header.line} if header.names else set(body)
+    legend = [line for i, line in enumerate(lines) if i not in used and line != repeated]
+    return Sheet(source, names, rows, numbers, notes, uneven, header.misfit, legend)
 
 
 def _has_content(line: str) -> bool:

@@ -34,7 +34,9 @@ _LONE_HASH = re.compile(r"(?<=[\d).])( +)#(?!\S)")
 _BRACKET = re.compile(r"(?<=[\d.#)])( +)(\((?:[\d.,#]+|stat\.?|syst?\.?)\))")
 _PLUS_MINUS = re.compile(r"(?<![ \t])[ \t]*(?:±|\\pm|\+/-|\+-(?= ))[ \t]*")
 _WHOLE = re.compile(r"\d{1,3}(?:[.,]0*)?|\d\.\d+[eEdD]\+?0*[012]")
-_THOUSANDS = re.compile(r"[-+]?\d{1,3}(?: \d{3})* \d{3}(?:\d{3})?(?!\d)\S*")
+_SIGNED = re.compile(r"- \d\S*")
+_TIME = re.compile(r"\S*[\d)] (?:[mμun]?s|min|[hdy])")
+_THOUSANDS = re.compile(r"(?:[-+] ?)?\d{1,3}(?: \d{3})* \d{3}(?:\d{3})?(?!\d)\S*")
 _THOUSANDTHS = re.compile(r"[-+]?[\d ]+[.,]\d{3}(?: \d{3})* \d{1,3}\(\S+")
 
 
@@ -117,19 +119,25 @@ def numeric_width(fields: list[str]) -> int:
 
 
 def regrouped(fields: list[str], names: list[str]) -> list[str]:
-    """Join numbers that blanks group, as in `-56 320.5(201)`, while a row has too many fields."""
+    """Join what blanks split, as in `136 Sn` or `-56 320.5(201)`, while fields are to spare."""
     fields = fields.copy()
     for column, name in enumerate(names):
-        while meaning(name).role not in IDENTITIES and len(fields) > len(names):
-            runs = [
-                fields[column:end] for end in range(min(len(fields), column + 5), column + 1, -1)
-            ]
-            joins = [run for run in runs if _THOUSANDTHS.fullmatch(" ".join(run))]
-            joins += [run for run in runs[-1:] if _THOUSANDS.fullmatch(" ".join(run))]
-            if not joins:
-                break
-            fields[column : column + len(joins[0])] = [" ".join(joins[0])]
+        while len(fields) > len(names) and (size := _run(fields[column:], meaning(name).role)):
+            fields[column : column + size] = [" ".join(fields[column : column + size])]
     return fields
+
+
+def _run(fields: list[str], role: str) -> int:
+    """How many of the first fields make one cell of a column in this role, if several do."""
+    pair = " ".join(fields[:2])
+    if role in IDENTITIES:
+        return 2 * (
+            role == "nuclide" and not is_nuclide(fields[0], True) and is_nuclide(pair, True)
+        )
+    sizes = range(min(len(fields), 5), 1, -1)
+    decimals = (size for size in sizes if _THOUSANDTHS.fullmatch(" ".join(fields[:size])))
+    signed = role == "mass" and _SIGNED.fullmatch(pair)
+    return next(decimals, 2 * bool(signed or _THOUSANDS.fullmatch(pair) or _TIME.fullmatch(pair)))
 
 
 def tidied(text: str, separator: str, names: list[str]) -> str:

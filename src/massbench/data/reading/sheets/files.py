@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import stat
 import sys
 import unicodedata
@@ -57,7 +58,8 @@ def plain(text: str) -> str:
     """The same with plain digits, blanks and minus signs."""
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFKC", text)
+    # A raised figure after a number is a footnote or a power, and none of its digits.
+    text = unicodedata.normalize("NFKC", re.sub("(?<=[0-9])(?=[⁰¹²³⁴-⁹])", "^", text))
     return text.replace("\ufeff", "").replace("−", "-").replace("–", "-")
 
 

@@ -8,12 +8,13 @@ import re
 import warnings
 import zipfile
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from massbench.data.reading.input import Input
 from massbench.data.reading.notation.marks import is_nuclide
+from massbench.data.reading.notation.names import names_nuclides
 from massbench.data.reading.sheets.delimited import split_sheet
 from massbench.data.reading.sheets.fields import looks_like_row
 from massbench.data.reading.sheets.files import (
@@ -172,14 +173,7 @@ def _records(source: Input, text: str) -> Sheet:
         content = json.loads(
             "[" + re.sub(r"\}\s*\n(?=\s*\{)", "},\n", text) + "]" if lines else text
         )
-        if isinstance(content, dict):
-            lists = [each for each in content.values() if _are_records(each)]
-            if len(lists) == 1:
-                content = lists[0]
-            elif all(map(is_nuclide, content)) and _are_records(list(content.values())):
-                content = [{"nuclide": name} | record for name, record in content.items()]
-            elif not any(isinstance(each, list | dict) for each in content.values()):
-                content = [content]
+        content = _unwrapped(content) if isinstance(content, dict) else content
         frame = pd.json_normalize(content) if _are_records(content) else pd.DataFrame(content)
     except (ValueError, TypeError, RecursionError) as error:
         raise source.error(
@@ -187,6 +181,20 @@ def _records(source: Input, text: str) -> Sheet:
             f" {describe(error)}"
         ) from None
     return replace(frame_sheet(source, frame, first=1), notes=["JSON"])
+
+
+def _unwrapped(content: dict[str, Any]) -> Any:
+    """The records in an object, in any shape that pandas writes, or else its columns."""
+    values = list(content.values())
+    if len(lists := list(filter(_are_records, values))) == 1:
+        return lists[0]
+    if content.keys() >= {"columns", "data"}:
+        return [dict(zip(content["columns"], row, strict=True)) for row in content["data"]]
+    if _are_records(values) and all(is_nuclide(key, marked=True) for key in content):
+        return [{"nuclide": name} | record for name, record in content.items()]
+    if _are_records(values) and names_nuclides(values[0]):
+        return values
+    return content if any(isinstance(each, list | dict) for each in values) else [content]
 
 
 def _are_records(content: object) -> bool:

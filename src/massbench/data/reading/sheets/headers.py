@@ -137,7 +137,10 @@ def _with_units(source: Input, header: Header, lines: list[str], separator: str)
             continue
         cells = [cell.strip() for cell in split(COMMENT.sub("", lines[i], count=1), separator)]
         units = list(filter(unit_of, cells))
-        says = units or any(meaning(cell).origin or cell in _OTHER_UNITS for cell in cells)
+        said = [meaning(cell) for cell in cells]
+        says = units or set(cells) & set(_OTHER_UNITS) or any(each.origin for each in said)
+        # Under a cell that spans two columns stand such names as "value" and "error".
+        says = says or (separator != BLANKS and any(each.role == "sigma" for each in said))
         if not says or any(map(is_number, cells)) or any(map(str.isdigit, "".join(cells[:1]))):
             break
         columns = list(range(len(cells)))

@@ -32,6 +32,8 @@ class Sheet:
     """Lines that have too few fields, with no telling which are absent."""
     misfit: str = ""
     """Why its header was not used."""
+    legend: Sequence[str] = ()
+    """The lines around the table, and its comments."""
     published: bool = False
     """Whether it is in a format of the evaluators, who flag their estimates."""
     known: Mapping[int, Meaning] = field(default_factory=dict)
