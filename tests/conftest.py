@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import shlex
 from dataclasses import dataclass
@@ -25,6 +26,15 @@ def session_cache(tmp_path_factory, empty_mirror):
         patch.setenv("MASSBENCH_MIRROR", str(empty_mirror))
         patch.setenv("COLUMNS", "100")
         yield
+
+
+@pytest.fixture(autouse=True)
+def own_logger(monkeypatch):
+    """The CLI takes over the logger, which would hide later tests' messages from `caplog`."""
+    log = logging.getLogger("massbench")
+    monkeypatch.setattr(log, "handlers", [])
+    monkeypatch.setattr(log, "propagate", True)
+    log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture
