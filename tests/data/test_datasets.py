@@ -9,6 +9,7 @@ import pytest
 from massbench import InputError, load_dataset
 from massbench.physics.energies import HELIUM_EXCESS, NEUTRON_EXCESS, to_mass_excess
 from massbench.physics.nuclides import parse_nuclide
+from massbench.physics.observables import DIFFERENCES
 
 AME = load_dataset(2020)
 
@@ -201,3 +202,20 @@ def test_several_files_and_options_with_a_plus(tmp_path, monkeypatch):
     dataset = load_dataset("2020+a+b.csv:sigma=x+y+q.csv:difference=value,observable=sn")
     assert dataset.label == "AME2020+a+b.csv+q.csv"
     assert measured(dataset, "137Sn") == pytest.approx((-58.32 + NEUTRON_EXCESS, 0.13))
+
+
+def test_a_mass_from_a_difference_shares_the_error_of_its_partner():
+    """133Cd and 134Cd hang on 132Cd, which is known to 60 keV."""
+    chain = pd.DataFrame({"nuclide": ["133Cd", "134Cd"], "Sn (keV)": ["1750(5)", "3100(12)"]})
+    data = AME.updated(chain)
+    masses, z, n = data.masses, np.full(3, 48), np.array([84, 85, 86])
+    assert masses.sigma_at(z, n) == pytest.approx([0.06007, 0.06028, 0.06146], abs=1e-5)
+    assert DIFFERENCES["sn"].measured_sigma(masses, z, n)[1:] == pytest.approx([0.005, 0.012])
+    assert DIFFERENCES["s2n"].measured_sigma(masses, z, n)[2] == pytest.approx(0.013)
+    draws = masses.errors(z, n, np.random.default_rng(0).standard_normal((4000, 3)))
+    assert np.diff(draws).std(axis=0) == pytest.approx([0.005, 0.012], rel=0.05)
+    assert draws.std(axis=0) == pytest.approx(masses.sigma_at(z, n), rel=0.05)
+
+    better = pd.DataFrame({"nuclide": ["132Cd"], "ME (keV)": ["-50460(1)"]})
+    sigma = DIFFERENCES["sn"].measured_sigma(data.updated(better).masses, z, n)
+    assert sigma[1:] == pytest.approx([np.hypot(0.06028, 0.001), 0.012], abs=1e-5)

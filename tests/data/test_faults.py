@@ -111,3 +111,8 @@ def test_tables(cli, spec):
 def test_tables_that_are_refused(name, cause):
     with pytest.raises(InputError, match=cause):
         massbench.table(name)
+
+
+def test_advice_for_a_split_is_the_whole_split():
+    with pytest.raises(InputError, match=r"use 2020:flag_letter\.csv:estimated=xBE;"):
+        massbench.time_split("2020:flag_letter.csv")

@@ -113,7 +113,8 @@ def _implied(known: Masses, differences: MeasuredDifferences) -> tuple[Masses, I
     sigma = np.hypot(np.minimum(own, partner), d.sigma)
     order = np.argsort(sigma, kind="stable")[: np.isfinite(sigma).sum()]
     rows = order[np.unique(nuclide_key(z, n)[order], return_index=True)[1]]
-    return Masses(z[rows], n[rows], binding[rows], sigma[rows]), rows
+    anchor = np.where(from_partner, *_ends(d)[::-1])
+    return Masses(z[rows], n[rows], binding[rows], sigma[rows], anchor=anchor[rows]), rows
 
 
 def _ends(d: MeasuredDifferences) -> tuple[Ints, Ints]:

@@ -53,6 +53,9 @@ class Masses:
         The experimental uncertainty in MeV, 0 where there is none.
     estimated : array of bool
         True for the AME's ``#`` values.
+    anchor : array of int
+        For a mass that is another's plus a measured difference, and so shares its error, the
+        `nuclide_key` of that other. Otherwise -1.
 
     Examples
     --------
@@ -69,6 +72,7 @@ class Masses:
     binding_energy: Floats
     sigma: Floats
     estimated: Bools
+    anchor: Ints
 
     def __init__(
         self,
@@ -77,11 +81,13 @@ class Masses:
         binding_energy: ArrayLike,
         sigma: ArrayLike = 0.0,
         estimated: ArrayLike = False,
+        anchor: ArrayLike = -1,
     ) -> None:
-        columns = np.broadcast_arrays(z, n, np.asarray(binding_energy, float), sigma, estimated)
+        energy = np.asarray(binding_energy, float)
+        columns = np.broadcast_arrays(z, n, energy, sigma, estimated, anchor)
         rows = np.flatnonzero(~np.isnan(columns[2]))
         rows = rows[np.lexsort((columns[1][rows], columns[0][rows]))]
-        types = (np.int64, np.int64, np.float64, np.float64, np.bool_)
+        types = (np.int64, np.int64, np.float64, np.float64, np.bool_, np.int64)
         for field, column, dtype in zip(fields(self), columns, types, strict=True):
             object.__setattr__(self, field.name, frozen(column[rows], dtype))
         if not np.diff(self._keys).all():
@@ -95,7 +101,7 @@ class Masses:
 
     @property
     def _columns(self) -> tuple[Any, ...]:
-        return self.z, self.n, self.binding_energy, self.sigma, self.estimated
+        return self.z, self.n, self.binding_energy, self.sigma, self.estimated, self.anchor
 
     @cached_property
     def _keys(self) -> Ints:
@@ -104,7 +110,13 @@ class Masses:
     @cached_property
     def checksum(self) -> str:
         """The SHA-256 of the values, whatever file they were read from."""
-        return checksum(*self._columns)
+        return checksum(*self._columns[: None if (self.anchor >= 0).any() else -1])
+
+    @cached_property
+    def _anchor_rows(self) -> Ints:
+        """The row whose error each row includes, or -1. It is the more precise of the two."""
+        z, n = np.divmod(self.anchor, nuclide_key(np.array(1), np.array(0)))
+        return np.where(self.sigma_at(z, n) < self.sigma, self.index(z, n), -1)
 
     def index(self, z: Ints, n: Ints) -> Ints:
         """The row of each nuclide, or -1 where it is not here."""
@@ -127,6 +139,24 @@ class Masses:
         given = np.where((self.sigma > 0) | exact, self.sigma, np.nan)
         return np.append(given, np.nan)[self.index(z, n)]
 
+    def covariance(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
+        """Of each pair of nuclides: 0, unless they are one or go back to the same `anchor`."""
+        i, j = self.index(z1, n1), self.index(z2, n2)
+        sigma, up = np.append(self.sigma_at(self.z, self.n), np.nan), self._anchor_rows
+        while (up >= 0).any() and (apart := (i != j) & (i >= 0) & (j >= 0)).any():
+            first = self.sigma[i] > self.sigma[j]
+            i, j = np.where(apart & first, up[i], i), np.where(apart & ~first, up[j], j)
+        return np.where((z1 == z2) & (n1 == n2) | (i == j) & (i >= 0), sigma[i] ** 2, 0.0)
+
+    def errors(self, z: Ints, n: Ints, normal: Floats) -> Floats:
+        """Draws of these masses' errors, from standard normal ones of shape (draws, nuclides)."""
+        errors, up = np.nan_to_num(self.sigma_at(z, n)) * normal, self._anchor_rows
+        tied = np.isin(self.index(z, n), [*np.flatnonzero(up >= 0), *up[up >= 0]])
+        z, n = z[tied], n[tied]
+        variances, axes = np.linalg.eigh(self.covariance(z[:, None], n[:, None], z, n))
+        errors[:, tied] = normal[:, tied] * np.sqrt(variances.clip(0)) @ axes.T
+        return errors
+
     def where(self, keep: Bools) -> Masses:
         """The rows for which `keep` is true."""
         return Masses(*(column[keep] for column in self._columns))
@@ -142,4 +172,6 @@ class Masses:
     def updated(self, newer: Masses) -> Masses:
         """These masses, with those of `newer` added or put in their place."""
         kept = self.where(~newer.holds(self.z, self.n))
-        return Masses(*map(np.concatenate, zip(kept._columns, newer._columns, strict=True)))
+        # A mass owes nothing to a value that took the place of its anchor.
+        columns = *kept._columns[:-1], np.where(np.isin(kept.anchor, newer._keys), -1, kept.anchor)
+        return Masses(*map(np.concatenate, zip(columns, newer._columns, strict=True)))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from massbench.errors import InputError, PluginError, blame
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.energies import HELIUM_EXCESS, HYDROGEN_EXCESS, NEUTRON_EXCESS
-from massbench.physics.forms import Covariance, Function, LinearForm, independent
+from massbench.physics.forms import Covariance, Function, LinearForm
 from massbench.physics.masses import Masses
 from massbench.progress import plugin_code
 
@@ -93,8 +93,8 @@ class Observable:
         return self.form(z, n).variance(covariance)
 
     def measured_sigma(self, masses: Masses, z: ArrayLike, n: ArrayLike) -> Floats:
-        """Its uncertainty for each nuclide, taking those of the masses as independent."""
-        return np.sqrt(self.variance(independent(masses.sigma_at), z, n))
+        """Its uncertainty for each nuclide, from those of the masses."""
+        return np.sqrt(self.variance(masses.covariance, z, n))
 
     def touches(self, masses: Masses, z: ArrayLike, n: ArrayLike) -> Bools:
         """Whether its value for each nuclide needs any of these masses."""

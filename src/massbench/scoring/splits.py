@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from massbench.data.datasets import Dataset, DataSpec, load_dataset
 from massbench.errors import InputError
-from massbench.options import split_at_colons, split_file_options
+from massbench.options import part_of, split_at_colons, split_file_options
 from massbench.physics.masses import Masses
 from massbench.progress import log
 from massbench.scoring.cases import Split
@@ -65,7 +65,11 @@ def time_split(spec: str | tuple[DataSpec, DataSpec]) -> Trial:
     """
     paper = isinstance(spec, str) and spec.lower() == "paper"
     earlier, later = PAPER_EDITIONS if paper else _ends(spec)
-    before, after = load_dataset(earlier), load_dataset(later, training=False)
+    typed = isinstance(spec, str)
+    with part_of(after=f":{later}" if typed else ""):
+        before = load_dataset(earlier)
+    with part_of(before=f"{earlier}:" if typed else ""):
+        after = load_dataset(later, training=False)
     if before.year and after.year and before.year >= after.year:
         valid = "2016:2020" if before.year == after.year else f"{after.year}:{before.year}"
         raise InputError(

@@ -40,9 +40,10 @@ def without_footnotes(sheet: Sheet, identity: Identity, values: list[int]) -> Sh
             unclear[row] = column, mark
     unclear = {row: each for row, each in unclear.items() if not ruled_out[row]}
     if marks := list(dict.fromkeys(mark for _, mark in unclear.values())):
+        ways = source.choices({"omit": mark} for mark in marks[:3])
         sheet.refuse(
             {row: f"{quoted(sheet.rows[row][c])} has a mark" for row, (c, _) in unclear.items()},
-            f"If {quoted(marks[0])} marks estimates or isomers, use {source.typed(omit=marks[0])};"
+            f"If one marks estimates or isomers, use {ways};"
             f" if no mark bears on a mass, use {source.typed(footnotes='+'.join(marks))}",
         )
     if ruled_out.all():
