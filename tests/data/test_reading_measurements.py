@@ -104,6 +104,7 @@ CELLS = [
     "-{}{}({}) keV",
     "-{} {}.0({}0)",
     "– {} {}({})",
+    "\u2010{}\u200b{}({})",
     "-{}.{}({})×10³",
 ]
 MARKS = [
@@ -124,6 +125,10 @@ MARKS = [
     ("note", "", "isomer"),
     ("comment", "this work", "not measured"),
     ("measured", "✓", "✗"),
+    ("measured", "", "no"),
+    ("O", "", "#"),
+    ("Ex_lit (keV)", "", "350"),
+    ("Level", "GS", "1st"),
 ]
 ISOMERS = ["138mSn", "138Snm", "Sn-138m", "138m2Sn", "138Sn*", "$^{138}$Sn$^m$", "¹³⁸ᵐSn"]
 NO_MEASUREMENTS = [
@@ -137,6 +142,7 @@ NO_MEASUREMENTS = [
 WHOLE_TABLES = [
     "Nuclide T1/2 ME (keV)\n136 Sn 345 ms −56 320(200)\n137 Sn 230(30) ms −50 390(300)",
     "nuclide,Mass excess,\n,value (keV),error (keV)\n136Sn,-56320,200\n137Sn,-50390,300",
+    "Element,A,ME,err\nSn,136,-56320,200\n,137,-50390,300",
     "Ion,atomic mass excess,err\n136Sn+,-56320,200\n137Sn+,-50390,300",
     '{"columns":["Z","N","ME","err"],"data":[[50,86,-56320,200],[50,87,-50390,300]]}',
     '{"0":{"Z":50,"N":86,"ME":-56320,"err":200},"1":{"Z":50,"N":87,"ME":-50390,"err":300}}',
@@ -172,6 +178,13 @@ ASKED = [
     with_errors("expanded uncertainty", "400", "600"),
     with_errors("err_fit,err_cal", "120,160", "180,240"),
     with_mark("index", "0", "1"),
+    with_mark("trap", "yes", "no"),
+    with_mark("source", "experiment", "FRDM"),
+    with_mark("kind", "direct", "evaluation"),
+    with_mark("exp_or_sys", "exp", "sys"),
+    with_errors("stat,calibrant error", "120,160", "180,240"),
+    with_errors("err,cal. (keV)", "120,160", "180,240"),
+    with_errors("err_2s", "400", "600"),
     with_mark("ref", "Smith23", "SY"),
     with_mark("comment", "", "value extrapolated from trends"),
     with_mark("comment", "", "second state"),
@@ -180,6 +193,7 @@ ASKED = [
         f"{head},err (keV)\n136Sn,{cell}135.938989431,200\n137Sn,{cell}136.945355547,300"
         for head, cell in [
             ("ion,mass (u)", ""),
+            ("# Singly charged ions\nnuclide,mass (u)", ""),
             ("nuclide,m/q (u)", ""),
             ("nuclide,charge state,mass (u)", "1+,"),
         ]
@@ -232,6 +246,7 @@ def test_others_are_asked_about_and_the_advice_works(text):
         (with_errors("stat,sys (%)", "200,0.4", "300,0.6"), "no standard deviation in a unit"),
         ("nuclide ME (keV)\n136Sn about -56 320(200)", "put tabs between the columns"),
         (with_errors("err,unit", "0.2,MeV", "300,keV"), "several units"),
+        (with_errors("err") + "# isomers\n138Sn,-45100,400", "line 4: .* the rows below it"),
         (with_mark("estimated", "no", "maybe"), "line 4: .* neither true nor false"),
         (with_mark("state", "1", "2"), "marks 3 rows of 3 as an excited state"),
         ("nuclide ME\n136Sn -56320(200)\n137Sn -50390(300) # and 20 keV", "line 3: .* may bear"),

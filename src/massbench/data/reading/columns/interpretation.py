@@ -110,8 +110,9 @@ def interpret(sample: Sheet, identities: list[Identity], column: int, allowed: l
             sample.refuse(identify(sample, best.identity).faults)
             raise source.error(
                 f"the values of {title}, read as {best.scale}, are far from any mass formula, and"
-                " no other unit or order of Z, N and A helps. Is it the right column? To take them"
-                f" as they are, use {source.typed(**best.options(sample), guard='off')}"
+                " no other unit or order of Z, N and A helps. Is it the right column, with its"
+                " minus signs? To take them as they are,"
+                f" use {source.typed(**best.options(sample), guard='off')}"
             )
     ties = [fit for fit in near[1:] if fit.misfit < best.misfit + 2 * margin]
     if ties := [fit for fit in ties if not _same_masses(sample, best, fit)]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def selected(sheet: Sheet) -> Sheet:
             known[column] = Meaning("ignored")
     known |= {sheet.find("ignore", name): Meaning("ignored") for name in sheet.terms(layout.ignore)}
     if not sheet.published:
-        sheet = _with_units(sheet)
+        sheet = _with_elements(_with_units(sheet))
         known = _by_cells(sheet) | known
     roles = dict.fromkeys(QUANTITIES, "mass") | {role: role for role in ("difference", *MARKS)}
     for key, role in roles.items():
@@ -66,6 +67,8 @@ def _by_cells(sheet: Sheet) -> dict[int, Meaning]:
                 # Under "sys", 0 and 1 may as well be uncertainties.
                 unclear = said.role == "sigma" and sheet.is_numeric(column)
                 known[column] = Meaning() if unclear else replace(said, role=said.flag)
+        elif said.role == "sigma" and "measured" in map(verdict, sample.cells(column)):
+            known[column] = Meaning()
         elif said.role == "sigma" and not np.isnan(sample.numbers(column).sigma).all():
             role = "mass" if set(said.quantities) & set(QUANTITIES) else "difference"
             known[column] = replace(said, role=role if said.quantities else "")
@@ -74,6 +77,15 @@ def _by_cells(sheet: Sheet) -> dict[int, Meaning]:
 
 def _are_flags(cells: list[str]) -> bool:
     return all(cell.lower() in TRUTH or verdict(cell) for cell in set(cells))
+
+
+def _with_elements(sheet: Sheet) -> Sheet:
+    """Repeat a symbol that is printed only beside the first of its isotopes."""
+    for column in sheet.having("element") if not sheet.having("z") else ():
+        if "" in (cells := sheet.cells(column)):
+            symbols = accumulate(cells, lambda above, cell: cell or above)
+            sheet = sheet.with_cells(column, symbols)
+    return sheet
 
 
 def _with_units(sheet: Sheet) -> Sheet:
@@ -88,8 +100,7 @@ def _with_units(sheet: Sheet) -> Sheet:
         numbers = [number for number, _, unit in parts if unit]
         if len(units) == 1 and all(map(is_number, numbers)):
             known[column] = replace(sheet.meaning(column), unit=units[0])
-            rows = zip(sheet.rows, parts, strict=True)
-            sheet = replace(sheet, rows=[(*r[:column], p[0], *r[column + 1 :]) for r, p in rows])
+            sheet = sheet.with_cells(column, (number for number, _, _ in parts))
         elif not any(numbers) and _may_hold_units(sample, column):
             known[column] = Meaning("ignored" if len(units) == 1 else "units")
             # In "value, error, unit" the unit is that of both.

@@ -16,7 +16,7 @@ from massbench.physics.arrays import Bools
 
 _SPIN = re.compile(r"\(?\d+(?:/2)?\)?\(?[+-]\)?#?")
 # A letter for an isomer, or an energy that is only bounded or has an unknown offset.
-_EXCITED = re.compile(r"m\d?|[pqrij*]|iso\w*|[<>~≈] ?\d.*|[\d.]+ ?\+ ?[a-z]")
+_EXCITED = re.compile(r"m\d?|[pqrij*]|iso\w*|\d(?:st|nd|rd|th)|[<>~≈] ?\d.*|[\d.]+ ?\+ ?[a-z]")
 
 
 def ground_states(sheet: Sheet, identity: Identity) -> Sheet:
@@ -47,8 +47,9 @@ def read_estimated(sheet: Sheet, columns: list[int]) -> Bools | None:
         return np.zeros(len(sheet.rows), bool)
     estimated = np.logical_or.reduce([sheet.numbers(column).estimated for column in columns])
     estimated |= _remarked(sheet, "estimated")
-    for column in sheet.having(""):
-        if all(row[column].strip() in ("", "#") for row in sheet.rows):
+    for column in sheet.having("", "other"):
+        own = not sheet.meaning(column).role or sheet.meaning(column).says("o|orig")
+        if own and set(sheet.cells(column)) <= {"", "#"}:
             estimated |= _rows(sheet, column, {"#"})
     flags = sheet.having("estimated", "measured") if sheet.source.measurements else []
     for column in flags:
@@ -56,6 +57,9 @@ def read_estimated(sheet: Sheet, columns: list[int]) -> Bools | None:
         _refuse(sheet, column, {c for c in cells if c.lower() not in TRUTH and not verdict(c)})
         estimates = {cell for cell in cells if verdict(cell) == "estimated"}
         estimates |= {cell for cell in cells if TRUTH.get(cell.lower()) == (sense == "estimated")}
+        # A blank is whatever the other cells are not: under "measured", beside "no", a yes.
+        if cells - {""} <= estimates:
+            estimates.discard("")
         estimated |= _rows(sheet, column, estimates)
     return estimated if flags or sheet.published or estimated.any() else None
 
@@ -77,7 +81,8 @@ def require_convention(sheet: Sheet, identity: Identity, column: int) -> None:
         sheet.refuse(dict.fromkeys(others, "its charge is not 1+"), convert.capitalize())
     # A mass excess is an atom's by custom, but the mass that stands beside an ion may be its own.
     whole = "atomic_mass" in said.quantities and said.unit not in ("keV", "MeV")
-    headed = whole and any(sheet.meaning(each).says(ION) for each in identity.values())
+    around = " ".join([*sheet.legend, *(sheet.names[each] for each in identity.values())])
+    headed = whole and source.measurements and re.search(rf"(?i)\b(?:{ION})\b", around)
     listed = headed or nuclides.charge.any() or (source.measurements and charge.any())
     named = said.says(f"{ION}|nuclear|bare")
     if not source.layout.convention and (named or (listed and not said.says("atom(ic)?"))):

@@ -63,6 +63,7 @@ def verdict(cell: str) -> str:
 
 def split_footnote(cell: str) -> tuple[str, str]:
     """A cell without its mark, and the mark: a sign, a letter, brackets or a word for estimates."""
+    cell = re.sub(r"\\footnotemark\[(\w+)\]", r"^\1", cell)
     for pattern in _FOOTNOTES if len(cell) < 80 else ():
         if found := pattern.fullmatch(cell):
             return found["bare"], {"(": "()", "[": "[]", "≈": "~"}.get(found["mark"], found["mark"])

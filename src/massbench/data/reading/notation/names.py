@@ -47,7 +47,7 @@ class Meaning:
     def unrelated(self) -> bool:
         """Whether it names something that says nothing about a mass, such as a half-life."""
         marks = f"{words_for.LEVEL}|{words_for.ESTIMATE}|flags?"
-        known = f"{words_for.UNRELATED}|{words_for.LABELS}"
+        known = f"{words_for.UNRELATED}|{words_for.LABELS}|{words_for.PROPERTIES}"
         return _any(known, self.label) and not _any(marks, self.label)
 
     def says(self, pattern: str) -> bool:
@@ -111,7 +111,9 @@ def _whole_name(words: tuple[str, ...], unit: str | None) -> str:
     if rest and not _any("mass|me|be", words):
         if not _without(f"{words_for.GROUND}|state", rest) and _any(words_for.GROUND, rest):
             return "" if _any("e|energy", words) else "ground"
-        if not _without(words_for.LEVEL, rest):
+        # A level is one whoever measured it: Ex_lit.
+        whose = "|".join([*words_for.ORIGINS.values(), words_for.OURS])
+        if _any(words_for.LEVEL, rest) and not _without(f"{words_for.LEVEL}|{whose}", rest):
             return "level"
     return ""
 

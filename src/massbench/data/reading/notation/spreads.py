@@ -5,7 +5,7 @@ import re
 from statistics import NormalDist
 
 _MULTIPLE = re.compile(
-    r"(?<![\w.])(\d(?:\.\d+)?|two|three)[\W_]{0,2}(?:σ|sig|sd\b|standard dev)"
+    r"(?<![\w.])(\d(?:\.\d+)?|two|three)[\W_x]{0,2}(?:σ|sig|sd\b|standard dev)"
     r"|\bk ?= ?(\d(?:\.\d+)?)"
 )
 _CONFIDENCE = re.compile(r"(?<![\d.])(9\d(?:\.\d+)?) ?%")

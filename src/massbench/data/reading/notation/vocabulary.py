@@ -19,7 +19,7 @@ SPELLINGS = {
     r"^-|-(?=\s*(?:$|[(\[]))": " minus ",
     r"\b(?:68|9\d)(?:\.\d+)?\s*%\s*c\.?[li]\b": " err ",
     r"\b(?:68|9\d)(?:\.\d+)?\s*%": " ",
-    r"%|\bpp[mb]\b|\brel\b": " relative ",
+    r"%|\bpp[mb]\b|\brel\b|^1 ?/": " relative ",
     r"(?:10\W{0,3}|1e)-0?3\W{0,3}(?:u|amu|da)\b": " mmu ",
     r"(?:(?:10\W{0,3}|1e)-0?6|\bmu|\bmicro|μ)\W{0,3}(?:u|amu|da)\b": " μu ",
     r"\bt[\W_]{0,3}1[\W_]2\b|[(\[](?:[mμunp]?s|min|[hdy]|[km]?hz|fm)[)\]]": " half life ",
@@ -57,11 +57,11 @@ OURS = "ours?|new|present|value|result"
 
 UNCERTAINTY = r"err|err[oe]\w+|errs|unc|uncer\w*|sig|sigma|σ|sd|se|sem|esd|std|precision|variance"
 PARTS = {"total": "tot|total|combined", "stat": "stat|statistical", "sys": r"syst?\d?|systematic"}
-SIDES = {"plus": "plus|pos|up|upper|hi|high", "minus": "minus|neg|down|lower|lo|low"}
+SIDES = {"plus": "plus|pos|up|upper|hi|high|right", "minus": "minus|neg|down|lower|lo|low|left"}
 NO_WIDTH = r"relative|frac\w*|var|variance|squared?"
 """An uncertainty so named is not in the unit of any mass."""
 
-SCALED = rf"{NO_WIDTH}|expanded|k[23]|[2-9]|9\d|1[0e]\w*"
+SCALED = rf"{NO_WIDTH}|expanded|twice|log\w*|k[23]|[2-9][su]?|9\d|1[0e]\w*"
 """An uncertainty so named is not one standard deviation, unless `spreads` can convert it."""
 
 ESTIMATE = r"estimat\w+|est|extrapol\w+|extrap|systematics?|sy|syst?|tms|trends?|unmeasured"
@@ -77,8 +77,7 @@ REMARK = r"(notes?|comments?|remarks?|status|type|kind|flags?|origin|source|meth
 UNRELATED = (
     r"s[12]?[np]|q|q(?!u).*|[dδσ](r|t)|(bet|alpha|gamma|lam|eps).*|r[cnpm]h?|radius|radii"
     r"|half|halflife|life|lifetime|hl|hls|t12|thalf|decay|branching|abundance|yield"
-    r"|stable|radioactive"
-    r"|spin|parity|j|jpi?|jπ|iπ|isospin|tz|dipole|quadrupole|moment|distance|bound|learner"
+    r"|spin|parity|j|jpi?|jπ|iπ|isospin|tz|dipole|quadrupole|moment|distance|learner"
     r"|year|date|discovery|ensdf\w*|authors?|doi|citation|paper|url|facility|lab|trap|setup"
     r"|technique|o|orig|instrument|frequency|freq|ratio|r|tof|time|counts?|events|ions|calibrant"
 )
@@ -86,3 +85,6 @@ UNRELATED = (
 
 LABELS = "index|id|row|run"
 """Numbers that tell rows apart. Zeros among them may as well mark the ground states."""
+
+PROPERTIES = "stable|radioactive|bound"
+"""What a yes or no may say of a nuclide without saying whether its mass is measured."""

@@ -3,6 +3,7 @@
 import re
 
 from massbench.data.reading.input import Input, quoted
+from massbench.data.reading.notation.marks import SUSPECT
 from massbench.data.reading.notation.names import meaning
 from massbench.data.reading.notation.numbers import is_number
 from massbench.data.reading.sheets.fields import (
@@ -59,6 +60,8 @@ def split_sheet(source: Input, lines: list[str], form: str = "") -> Sheet:
         if _is_like_table(split(COMMENT.sub("", lines[i], count=1), separator), width)
     ]
     notes += source.tally(hidden, "commented out")
+    if source.measurements:
+        _refuse_headings(source, lines, body)
 
     numbers = [i + 1 for i in body]
     rows, remarks, uneven = _rows(
@@ -71,6 +74,19 @@ def split_sheet(source: Input, lines: list[str], form: str = "") -> Sheet:
     used = {*body, header.line} if header.names else set(body)
     legend = [line for i, line in enumerate(lines) if i not in used and line != repeated]
     return Sheet(source, names, rows, numbers, notes, uneven, header.misfit, legend)
+
+
+def _refuse_headings(source: Input, lines: list[str], body: list[int]) -> None:
+    """Refuse a comment between the rows that may set those below it apart."""
+    between = set(range(body[0], body[-1])).difference(body)
+    source.refuse(
+        {
+            i + 1: f"{quoted(lines[i])} may bear on the rows below it"
+            for i in between
+            if SUSPECT.search(lines[i]) and not re.search(r"\d[.,\d]{3}", lines[i][:30])
+        },
+        "If they are no measured ground states, remove them; then remove that line",
+    )
 
 
 def _has_content(line: str) -> bool:

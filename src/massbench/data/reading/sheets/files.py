@@ -60,7 +60,7 @@ def plain(text: str) -> str:
         return text
     # A raised figure after a number is a footnote or a power, and none of its digits.
     text = unicodedata.normalize("NFKC", re.sub("(?<=[0-9])(?=[⁰¹²³⁴-⁹])", "^", text))
-    return text.replace("\ufeff", "").replace("−", "-").replace("–", "-")
+    return re.sub(r"[−\u2010-\u2013]|—(?=\d)", "-", re.sub(r"[\ufeff\u200b\u2060]", "", text))
 
 
 def split_lines(source: Input, text: str) -> list[str]:

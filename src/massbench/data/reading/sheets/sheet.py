@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -80,6 +80,11 @@ class Sheet:
             return self
         kept = self._only(np.flatnonzero(~rows).tolist())
         return replace(kept, notes=[*self.tally(rows, why), *self.notes])
+
+    def with_cells(self, column: int, cells: Iterable[str]) -> Sheet:
+        """The same with other text in one column."""
+        rows = zip(self.rows, cells, strict=True)
+        return replace(self, rows=[(*row[:column], cell, *row[column + 1 :]) for row, cell in rows])
 
     def tally(self, rows: Bools, remark: str) -> list[str]:
         """For a summary: how many these rows are, and where."""
