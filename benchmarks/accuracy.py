@@ -52,9 +52,9 @@ def score(benchmark: str, **options: Any) -> Any:
     return board("blend", "none", benchmark, **options).iloc[0]
 
 
-def fit(train: Masses, without: str = "", **auxiliary: Any) -> predictor.Blend:
-    """The blend of the default members, but for those of one family."""
-    models = {name: model for name, model in MEMBERS.items() if model.family != without}
+def fit(train: Masses, *without: str, **auxiliary: Any) -> predictor.Blend:
+    """The blend of the default members, but for those of the families named."""
+    models = {name: model for name, model in MEMBERS.items() if model.family not in without}
     return blend.fit(train, massbench.Context(0, models, massbench.Auxiliary(**auxiliary)))
 
 
@@ -93,7 +93,11 @@ def inside() -> Rows:
         left_out = board(model, learner, "cv", folds=2).rms_loo.iloc[0]
         yield {"Test": f"{model} + {learner}, leave-one-out", "rms": left_out}
     yield {"Test": "blend, rim", "rms": rim()}
-    yield {"Test": "blend, rim:depth=2", "rms": score("rim:depth=2").rms_test}
+    (split,) = massbench.time_split("2003:2012").folds
+    revised = MEASURED.where(split.train.holds(MEASURED.z, MEASURED.n))
+    fitted, test = fit(revised, "bskg", "hfb", **vars(split.auxiliary)), split.test
+    errors = (fitted.predict(test.z, test.n) - test.binding_energy)[test.sigma < WELL_KNOWN]
+    yield {"Test": "blend, 2003:2012 with AME2020's values", "rms": rms(errors)}
 
 
 def distance(truths: str) -> Rows:
@@ -139,7 +143,7 @@ def gaps() -> Rows:
         fitted = fit(truth.where(MEASURED.holds(truth.z, truth.n)), ENTRIES[name].family)
         plain, blended = (gap(at) - gap(truth.at) for at in (fitted.mean.at, fitted.predict))
         line = {"Truth": name, "Mean's rms": rms(plain), "Blend's rms": rms(blended)}
-        yield line | {"Blend's bias": np.nanmean(blended)}
+        yield line | {"Mean's bias": np.nanmean(plain), "Blend's bias": np.nanmean(blended)}
     fitted = fit(MEASURED, **vars(AME.auxiliary))
     yield {"Truth": "AME2020", "Ratio": np.mean(gap(fitted.predict) / gap(fitted.mean.at))}
 
