@@ -2,7 +2,7 @@
 
     python benchmarks/accuracy.py [time] [inside] [distance] [held-out] [samples] [gaps] [ablation]
 
-With no word it prints them all, in about five minutes. Run `massbench fetch` first.
+With no word it prints them all, in about three minutes. Run `massbench fetch` first.
 """
 
 import sys

@@ -256,6 +256,16 @@ def test_leave_one_out_on_a_smooth_and_on_a_noisy_table(downloads, measured, mod
     assert rms(errors) <= 0.100
 
 
+@pytest.mark.slow
+def test_far_out_it_does_not_spoil_a_good_table(downloads, measured):
+    truth = table("frdm12")
+    process = fit(truth.where(measured.holds(truth.z, truth.n)), "hfb27")
+    distance = massbench.isotopic_distance(truth.z, truth.n, measured)
+    far = truth.where((distance >= 1) & (distance <= 30) & (truth.z >= 28) & (truth.z <= 100))
+    test = residuals(far.where(table("hfb27").holds(far.z, far.n)), "hfb27")
+    assert rms(process.predict(test.z, test.n) - test.residual) < 0.9 * rms(test.residual)
+
+
 def test_a_tables_noise_is_taken_out_of_its_unmeasured_nuclei(measured):
     clean = table("dz28")
     noise = np.random.default_rng(0).normal(0, 0.3, len(clean))
@@ -288,7 +298,8 @@ def test_measurements_added_to_an_edition_widen_no_error_bar(few, patch):
     before, after = fit(edition), fit(edition.updated(new), evaluated=edition)
     assert (after.sigma(z, n) <= before.sigma(z, n) + 1e-9).all()
     assert after.sigma(z, n) == pytest.approx(before.updated(residuals(new)).sigma(z, n))
-    assert fit(edition.updated(new)).sigma(z, n)[-1] > before.sigma(z, n)[-1]
+    retuned = fit(edition.updated(new))
+    assert (retuned.sigma(z, n) > 1.05 * before.sigma(z, n)).any()
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,10 +20,14 @@ BLOCK = 130
 LEAST_RESIDUAL = 0.15
 """In MeV. The median residual is 0.19 for WS4, the closest global model, and 0.11 for WS4-RBF."""
 
-_SPLITS = "paper 1983:1995 1983:2020 1995:2020 2003:2012 2003:2020 2012:2016 2012:2020 2016:2020"
+_EDITIONS = (1983, 1993, 1995, 2003, 2012, 2016, 2020)
 _TRUTHS = "bskg1 bskg3 d1m dd-pc1 dz28 frdm12 hfb27 hfb31 ktuy rmf unedf1 ws3-rbf ws4"
-GUIDED_BY = (*_SPLITS.split(), "cv", "rim", *(f"truth {name}" for name in _TRUTHS.split()))
-"""The tests whose scores shaped the design of `gp` and `blend`."""
+GUIDED_BY = (
+    *("paper", "cv", "random", "rim", "regularity"),
+    *(f"{earlier}:{later}" for earlier, later in combinations(_EDITIONS, 2)),
+    *(f"truth {name}" for name in _TRUTHS.split()),
+)
+"""The tests that shaped the design of `gp` and `blend`, and those on much the same nuclei."""
 
 
 @dataclass(frozen=True)
