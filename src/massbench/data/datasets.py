@@ -11,8 +11,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from massbench.data.catalogue import edition_entries
-from massbench.data.editions import edition_entry
+from massbench.data.editions import edition_entry, years_at_hand
 from massbench.data.merging import merge
 from massbench.data.reading import Layout, read_masses
 from massbench.data.store import locate
@@ -170,9 +169,8 @@ def load_dataset(spec: DataSpec | None = None, *, training: bool = True, **optio
 
 def known_by(year: int) -> Dataset:
     """The latest edition at hand up to this year. The oldest stands in for those before it."""
-    entries = list(edition_entries().values())
-    earlier = [entry for entry in entries if entry.edition <= year] or entries[:1]
-    return _edition(next(entry for entry in reversed(earlier) if locate(entry).source).edition)
+    years = years_at_hand()
+    return _edition(max((each for each in years if each <= year), default=years[0]))
 
 
 def _load(

@@ -1,6 +1,7 @@
 """What the options and the cells say about columns and rows, before any value is read."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
 
@@ -83,7 +84,7 @@ def _with_elements(sheet: Sheet) -> Sheet:
     """Repeat a symbol that is printed only beside the first of its isotopes."""
     for column in sheet.having("element") if not sheet.having("z") else ():
         if "" in (cells := sheet.cells(column)):
-            symbols = accumulate(cells, lambda above, cell: cell or above)
+            symbols: Iterable[str] = accumulate(cells, lambda above, cell: cell or above)
             sheet = sheet.with_cells(column, symbols)
     return sheet
 
