@@ -9,9 +9,10 @@ import massbench
 from massbench import Auxiliary, Context, Masses, MeasuredDifferences, Residuals
 from massbench_plugins import gp
 from massbench_plugins.gp import draws, posterior
+from massbench_plugins.gp.correlations import N, Z, itself
 from massbench_plugins.gp.drift import Region
 from massbench_plugins.gp.fields import smoothed
-from massbench_plugins.gp.kernel import FixedLayer, split
+from massbench_plugins.gp.kernel import FixedLayer, Layer, Placed, Term, split
 from massbench_plugins.gp.layers import LAYERS
 from massbench_plugins.gp.observations import Observations
 from massbench_plugins.gp.prior import Prior
@@ -184,6 +185,15 @@ def test_the_lattice_holds_each_layers_correlations(fitted):
         error = abs(drawn[du, dv] - stated) / stated.max()
         assert error.max() < 0.02
         assert error[np.hypot(du, dv) < 10].max() < 1e-3
+
+
+def test_a_large_smooth_term_adds_no_roughness_on_the_lattice(patch):
+    """As for a model that is off by tens of MeV, beside which the small terms must survive."""
+    layer = Layer((Term(20, {Z: 100, N: 100}), Term(0.03, {}, pattern=itself)))
+    drawn = np.fft.ifft2(draws.spectrum(Placed(layer, *patch), layer.start)).real[0, :3]
+    (stated,) = layer.table(layer.start, np.zeros(3, int), np.arange(3))
+    second_difference = np.array([6, -8, 2])
+    assert second_difference @ drawn == pytest.approx(second_difference @ stated, rel=0.01)
 
 
 @pytest.mark.parametrize("factorised", [0, 2000], ids=["lattice", "factor"])

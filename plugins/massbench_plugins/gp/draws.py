@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from massbench import Floats, Ints
+from massbench import Floats
 from massbench_plugins.gp.kernel import Layer, Placed
 from massbench_plugins.gp.prior import Prior
 
 MARGIN = 4
 """The lattice wraps around after a gap of so many of the layer's longest correlation lengths."""
 
-NEGLIGIBLE = 1e-8
+NEGLIGIBLE = 1e-12
 """A share of a layer's variance."""
 
 MOST_THREADS = 8
@@ -59,14 +59,19 @@ class _Filter:
 
 def spectrum(placed: Placed, theta: Floats) -> Floats:
     """The eigenvalues of the layer's correlations on a torus that holds its nuclides."""
-    offsets = [
-        _wrapped(int(x.max()), MARGIN * length)
-        for x, length in zip((placed.u, placed.v), _lengths(placed.layer, theta), strict=True)
-    ]
-    du, dv = np.meshgrid(*offsets, indexing="ij")
-    table = placed.layer.table(theta, du.ravel(), dv.ravel()).reshape(du.shape)
-    # Cutting the correlations' tails leaves some slightly negative.
-    return np.asarray(np.maximum(fft.fft2(table).real, 0))
+    layer, spans = placed.layer, np.array([placed.u.max(), placed.v.max()])
+    gaps = MARGIN * _lengths(layer, theta)
+    # Even sizes, so that staggering fits.
+    height, width = (
+        2 * fft.next_fast_len(int(size / 2) + 1, real=True)
+        for size in np.maximum(spans, gaps) + gaps
+    )
+    du, dv = np.indices((height, width)).reshape(2, -1)
+    # Correlations add up both ways round, which leaves no kink. A constant term counts once.
+    constant = layer.table(theta, np.array([10**6]), np.array([10**6]))
+    ways = (layer.table(theta, du - u, dv - v) - constant for u in (0, height) for v in (0, width))
+    table = sum(ways, constant).reshape(height, width)
+    return np.asarray(np.maximum(fft.fft2(table).real, 0))  # Rounding leaves some below zero.
 
 
 def _lengths(layer: Layer, theta: Floats) -> Floats:
@@ -77,9 +82,3 @@ def _lengths(layer: Layer, theta: Floats) -> Floats:
         for axes in [np.reshape(list(term.lengths), (-1, 2))]
     ]
     return np.asarray(np.max(reaches, axis=0))
-
-
-def _wrapped(span: int, gap: float) -> Ints:
-    """Offsets around a circle, of an even size so that staggering fits."""
-    half = fft.next_fast_len(int((max(span, gap) + gap) / 2) + 1, real=True)
-    return np.concatenate([np.arange(half), np.arange(-half, 0)])
