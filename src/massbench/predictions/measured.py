@@ -12,7 +12,7 @@ from massbench.physics.observables import Observable
 def measured_observable(
     data: Dataset, observable: Observable, z: Ints, n: Ints
 ) -> tuple[Floats, Floats]:
-    """Its value and error for each nuclide, without estimates. Masses count as independent."""
+    """Its value and error for each nuclide, without estimates."""
     masses = data.masses.without_estimates()
     derived = observable.of(masses.at, z, n), observable.measured_sigma(masses, z, n)
     direct = directly_measured(data.differences, observable, z, n)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from massbench.physics.arrays import Bools, Floats, Ints, fill_where
-from massbench.physics.forms import LinearForm, independent
+from massbench.physics.forms import LinearForm
 from massbench.physics.masses import Masses
 from massbench.physics.observables import Observable
 from massbench.predictions.algebra import combine, distinct_terms, side_by_side
@@ -83,7 +83,7 @@ class MassSurface(ABC):
 
 @dataclass(frozen=True)
 class MeasuredSurface(MassSurface):
-    """Measured or evaluated masses, whose errors are taken as independent."""
+    """Measured or evaluated masses. Only a mass derived from another shares that one's error."""
 
     masses: Masses
 
@@ -98,7 +98,7 @@ class MeasuredSurface(MassSurface):
 
     def covariance(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
         both = self.masses.holds(z1, n1) & self.masses.holds(z2, n2)
-        return np.where(both, independent(self.masses.sigma_at)(z1, n1, z2, n2), np.nan)
+        return np.where(both, self.masses.covariance(z1, n1, z2, n2), np.nan)
 
     def covariance_matrix(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
         return self.covariance(z1[:, None], n1[:, None], z2, n2)
@@ -106,7 +106,7 @@ class MeasuredSurface(MassSurface):
     def draws(self, z: Ints, n: Ints, count: int, seed: int) -> Floats:
         # A stream of its own, so that these owe nothing to a model's draws with the same seed.
         normal = np.random.default_rng(seed).spawn(1)[0].standard_normal((count, len(z)))
-        return self.masses.at(z, n) + np.nan_to_num(self.masses.sigma_at(z, n)) * normal
+        return self.masses.at(z, n) + self.masses.errors(z, n, normal)
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ class SplicedSurface(MassSurface):
     def _where_measured(self, z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
         """The covariances of the pairs that hold a measured mass; NaN if the other is missing."""
         missing = 0 * self._energies(z1, n1) + 0 * self._energies(z2, n2)
-        return independent(self.measured.masses.sigma_at)(z1, n1, z2, n2) + missing
+        return self.measured.masses.covariance(z1, n1, z2, n2) + missing
 
     def _energies(self, z: Ints, n: Ints) -> Floats:
         return self.binding_energy(z.ravel(), n.ravel()).reshape(z.shape)
