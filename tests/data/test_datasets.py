@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from massbench import InputError, load_dataset
+from massbench import InputError, load_dataset, predict
 from massbench.physics.energies import HELIUM_EXCESS, NEUTRON_EXCESS, to_mass_excess
 from massbench.physics.nuclides import parse_nuclide
 from massbench.physics.observables import DIFFERENCES
@@ -219,3 +219,11 @@ def test_a_mass_from_a_difference_shares_the_error_of_its_partner():
     better = pd.DataFrame({"nuclide": ["132Cd"], "ME (keV)": ["-50460(1)"]})
     sigma = DIFFERENCES["sn"].measured_sigma(data.updated(better).masses, z, n)
     assert sigma[1:] == pytest.approx([np.hypot(0.06028, 0.001), 0.012], abs=1e-5)
+
+
+def test_a_given_difference_keeps_its_error_bar_in_a_prediction():
+    data = AME.updated(pd.DataFrame({"nuclide": ["133Cd"], "Sn (keV)": ["1750(5)"]}))
+    row = predict("133Cd", "dz28", learner="none", data=data, best=True).iloc[0]
+    assert [row["sn"], row["sn_sigma"], row["measured_sn_sigma"]] == pytest.approx(
+        [1.75, 0.005, 0.005]
+    )
