@@ -60,12 +60,3 @@ class LinearForm:
     def touches(self, masses: Masses) -> Bools:
         """Whether each column needs any of these masses."""
         return np.asarray((self.needed & masses.holds(self.z, self.n)).any(axis=0))
-
-
-def independent(sigma: Function) -> Covariance:
-    """The covariance of masses whose errors have nothing in common."""
-
-    def covariance(z1: Ints, n1: Ints, z2: Ints, n2: Ints) -> Floats:
-        return np.where((z1 == z2) & (n1 == n2), sigma(z1, n1) ** 2, 0.0)
-
-    return covariance
