@@ -87,3 +87,10 @@ def test_any_text_gives_one_balanced_entry(text, field):
     depths = [entry[:i].count("{") - entry[:i].count("}") for i in range(6, len(entry))]
     assert min(depths[:-1]) == 1
     assert depths[-1] == 0
+
+
+def test_a_fitted_predictors_frames_cite_what_predict_does():
+    expected = massbench.citations(massbench.predict("132Sn", "ame2020"))
+    fitted = massbench.fit("ame2020").best()
+    assert "@article{ame2020" in expected
+    assert massbench.citations(fitted.predict("132Sn")) == expected

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from massbench.analysis.assessment import Assessment, assess_masses
 from massbench.api.citations import citations
@@ -98,7 +98,7 @@ def assess(
     assessment = assess_masses(newer, predictors, list(wanted.values()))
     masses = assessment.masses
     note_newer_edition(predictors, options, (masses["Z"].to_numpy(), masses["N"].to_numpy()))
-    run: dict[str, Any] = fit_record(predictors) | {
+    run = fit_record(predictors) | {
         "data": data.label,
         "file": newer.label,
         "titles": {predictor.name: _title(predictor) for predictor in predictors},

@@ -3,9 +3,10 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias, TypedDict, Unpack
+from typing import TypeAlias, TypedDict, Unpack
 
 import numpy as np
+import pandas as pd
 
 from massbench.api.arguments import Plugins, Tables, as_list, registry_with
 from massbench.api.record import provenance
@@ -16,6 +17,7 @@ from massbench.discovery.choosing import choose_learner, choose_model, members_o
 from massbench.errors import InputError, UnavailableError, require_within, unknown
 from massbench.models.interfaces import Learner, Model
 from massbench.models.table import UncertainLookup
+from massbench.output.record import Record, with_run
 from massbench.physics.arrays import Ints
 from massbench.predictions.predictor import MassPredictor
 from massbench.predictions.selection import some_names
@@ -115,10 +117,8 @@ def fit_each(models: Models, **options: Unpack[FitOptions]) -> list[MassPredicto
                 log.warning("%s: %s. For all of it: %s", needed.name, needed.state, needed.remedy)
         # Beside models that take the learner, one that declines it stands as it is.
         used = learner if model.takes_learners else registry.learners[DEFAULT_LEARNER]
-        use_cache = options.get("cache", True)
-        return MassPredictor(
-            model, used, members, data, seed, use_cache, evaluation, registry=registry
-        )
+        given = (model, used, members, data, seed, options.get("cache", True), evaluation)
+        return MassPredictor(*given, registry=registry, add_record=_add_record)
 
     specs, found = [*as_list(models), *own] or [DEFAULT_MODEL], dict[str, MassPredictor]()
     for spec, made in zip(specs, map(predictor, specs), strict=True):
@@ -138,7 +138,7 @@ def check_keywords(function: Callable[..., object], options: Mapping[str, object
         raise unknown("keyword", key, [*own, *sorted(FitOptions.__optional_keys__)])
 
 
-def fit_record(predictors: Sequence[MassPredictor]) -> dict[str, Any]:
+def fit_record(predictors: Sequence[MassPredictor]) -> Record:
     """The `run` of a prediction."""
     used = [part for p in predictors for part in (p.model, p.learner, *p.members)]
     datasets = [predictor.measurements for predictor in predictors]
@@ -166,6 +166,10 @@ def note_newer_edition(
         if (fresh := np.flatnonzero(now & ~before)).size:
             line += f". It has measured {some_names(z[fresh], n[fresh])}"
     log.warning("%s", line)
+
+
+def _add_record(predictor: MassPredictor, frame: pd.DataFrame) -> pd.DataFrame:
+    return with_run(frame, fit_record([predictor]) | {"best": predictor.prefers_measured})
 
 
 def _as_fitted(predictor: MassPredictor, learner: Learner, options: FitOptions) -> MassPredictor:

@@ -148,7 +148,7 @@ def sample(
     predictor = fit_one([*as_list(model), *as_list(models)], **options)
     draws = (predictor.best() if best else predictor).sample(count, listed, chain=chain)
     note_newer_edition([predictor], options, (draws["Z"].to_numpy(), draws["N"].to_numpy()))
-    return with_run(draws, fit_record([predictor]))
+    return draws
 
 
 def _listed(nuclides: Nuclides | None, file: str | Path | None) -> pd.DataFrame | None:

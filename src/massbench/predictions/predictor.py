@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -15,14 +16,17 @@ from massbench.physics.arrays import Ints
 from massbench.physics.observables import Observable
 from massbench.predictions import frames
 from massbench.predictions.selection import Chain, Nuclides, listed_or_chain
-from massbench.predictions.surface import (
-    BINDING_ENERGY,
-)
+from massbench.predictions.surface import BINDING_ENERGY
 from massbench.predictions.trained import TrainedModel
 
 Observables: TypeAlias = str | Observable | Sequence[str | Observable]
 
 
+def _without_record(predictor: MassPredictor, frame: pd.DataFrame) -> pd.DataFrame:
+    return frame
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class MassPredictor(TrainedModel):
     """A fitted model and learner: masses, observables, covariances and samples, in MeV.
 
@@ -47,9 +51,15 @@ class MassPredictor(TrainedModel):
         Set where the model is an AME edition.
     prefers_measured : bool
         True for what `best` gives.
+    add_record : callable
+        Gives each result the record of its run, which `citations` reads. `massbench.fit` sets it.
     surface : MassSurface
         Its numbers for arrays of Z and N: ``binding_energy``, ``sigma``, ``covariance_matrix``.
     """
+
+    add_record: Callable[[MassPredictor, pd.DataFrame], pd.DataFrame] = field(
+        default=_without_record, kw_only=True
+    )
 
     def __repr__(self) -> str:
         best = ", measured where known" * self.prefers_measured
@@ -78,9 +88,8 @@ class MassPredictor(TrainedModel):
         DataFrame
             A row for each nuclide.
         """
-        return self.tabulate(
-            *self.select(listed_or_chain(nuclides, chain)), self.choose(observables)
-        )
+        z, n = self.select(listed_or_chain(nuclides, chain))
+        return self.add_record(self, self.tabulate(z, n, self.choose(observables)))
 
     def covariance(
         self,
@@ -109,7 +118,7 @@ class MassPredictor(TrainedModel):
         self.require_covariance()
         z, n = self._held(listed_or_chain(nuclides, chain))
         chosen = self.choose(observables) or [BINDING_ENERGY]
-        return frames.covariance_frame(self.surface, z, n, chosen)
+        return self.add_record(self, frames.covariance_frame(self.surface, z, n, chosen))
 
     def sample(
         self, count: int = 100, nuclides: Nuclides | None = None, *, chain: str | None = None
@@ -133,7 +142,7 @@ class MassPredictor(TrainedModel):
         frames.require_sample_count(count)
         self.require_covariance()
         z, n = self._held(listed_or_chain(nuclides, chain))
-        return frames.sample_frame(self.own_surface, z, n, count, self.seed)
+        return self.add_record(self, frames.sample_frame(self.own_surface, z, n, count, self.seed))
 
     def best(self) -> MassPredictor:
         """The same predictor, with the measured mass and its error wherever there is one."""
