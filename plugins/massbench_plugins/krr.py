@@ -1,6 +1,7 @@
 """`krr` and `krr-oe`: kernel ridge regression, without and with odd-even effects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -9,6 +10,13 @@ from massbench import Context, Floats, Ints, Learner, Residuals
 from massbench_plugins.kernel_regression import KernelRegression
 
 WIDTHS, RIDGES = (0.1, 100), (1e-6, 1e6)
+
+_EDITIONS = (1983, 1993, 1995, 2003, 2012, 2016, 2020)
+GUIDED_BY = (
+    *("cv", "random", "rim"),
+    *(f"{earlier}:{later}" for earlier, later in combinations(_EDITIONS, 2) if earlier < 2012),
+)
+"""The published constants were tuned on AME2012, and these test on nuclei that it holds."""
 
 
 @dataclass(frozen=True)
@@ -62,9 +70,10 @@ def fit_odd_even(
 def massbench_learners() -> list[Learner]:
     plain, odd_even = massbench.citation("krr"), massbench.citation("krr-oe")
     limits = {"sigma": WIDTHS, "ridge": RIDGES, "sigma_oe": WIDTHS, "ridge_oe": RIDGES}
-    return [
+    learners = [
         Learner("krr", fit, str(plain), plain.bibtex(), default=False, limits=limits, title="KRR"),
         Learner(
             "krr-oe", fit_odd_even, str(odd_even), odd_even.bibtex(), limits=limits, title="KRRoe"
         ),
     ]
+    return [replace(learner, guided_by=GUIDED_BY) for learner in learners]

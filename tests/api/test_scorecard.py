@@ -156,9 +156,9 @@ def test_a_tie_that_no_errors_could_break_is_called_so():
     assert "too few elements" in words(card)
 
 
-def test_a_test_that_guided_a_design_is_marked_and_so_is_one_akin_to_it():
+def test_a_test_that_guided_a_design_is_marked():
     zero = massbench.Learner("zero", lambda data, context: lambda z, n: 0.0 * z)
-    card = score("dz28", replace(zero, guided_by=("2012:2016",)), [OLD, "alpha"])
+    card = score("dz28", replace(zero, guided_by=("1995:2020",)), [OLD, "alpha"])
     assert card.comparisons.groupby("benchmark").guided.all().to_dict() == {OLD: 1, "alpha": 0}
     assert "AME1995 to 2020†" in words(card)
     assert "guided the design of DZ28 + zero" in words(card)

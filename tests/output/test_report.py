@@ -130,3 +130,8 @@ def test_the_path_and_keywords_are_checked_before_anything_is_computed(cli, tmp_
     assert (tmp_path / "mine.html").read_text() == "mine"
     with pytest.raises(massbench.InputError, match="the nearest is 'seeds'"):
         massbench.report(tmp_path / "r.html", seed=3)
+
+
+def test_data_that_only_the_chart_uses_is_not_called_idle(cli):
+    done = cli(f"report --out r.html --model dz28 --data 1983 {QUICK}")
+    assert (done.status, "no effect" in done.err) == (0, False)

@@ -152,3 +152,9 @@ def test_a_row_that_predicts_no_test_nucleus_is_not_dropped_in_silence():
     blank = massbench.Learner("blank", lambda data, context: lambda z, n: z * float("nan"))
     board = massbench.compare("dz28", ["none", blank], "rms", jobs=1)
     assert "dz28 + blank: skipped, covers no test nucleus." in massbench.format_leaderboard(board)
+
+
+def test_a_lead_too_small_to_print_is_called_level():
+    zero = massbench.Learner("zero", lambda data, context: lambda z, n: 0.0 * z)
+    board = massbench.compare("dz28", ["none", zero], "rms", jobs=1)
+    assert "71 test nuclei, level with dz28" in massbench.format_leaderboard(board)

@@ -30,3 +30,10 @@ def test_it_averages_the_tables_that_the_split_allows(spec, split, members):
 def test_downloads_join_it_but_for_the_functionals_and_those_that_have_seen_the_test(downloads):
     row = massbench.compare("mean", "none", "rms").iloc[0]
     assert (row.n_test, round(row.rms_test, 3)) == (71, 0.444)
+
+
+@pytest.mark.slow
+def test_fetch_gets_its_members(shared, fresh_cache, monkeypatch):
+    monkeypatch.setenv("MASSBENCH_MIRROR", str(shared / "tables"))
+    row = massbench.compare("mean", "none", "rms", fetch=True).iloc[0]
+    assert round(row.rms_test, 3) == 0.444

@@ -141,3 +141,9 @@ def test_only_rbf_and_krr_oe_run_by_default():
     states = massbench.listing().query("kind == 'learner'").set_index("name").state
     assert (states[["rbf", "krr-oe"]] == "ready").all()
     assert (states[["krr", "gk", "mlp"]] == "only when named").all()
+
+
+@pytest.mark.parametrize(("split", "guided"), [("1983:1993", True), ("2012:2016", False)])
+def test_constants_tuned_on_ame2012_are_not_blind_to_its_nuclei(split, guided):
+    board = massbench.compare("dz28", ["krr", "krr-oe"], "rms", split=split, jobs=1)
+    assert ("this test guided its design" in massbench.format_leaderboard(board)) == guided

@@ -19,7 +19,7 @@ from massbench.discovery.choosing import (
     find,
     members_of,
 )
-from massbench.discovery.registry import BUILT_IN, Registry
+from massbench.discovery.registry import BUILT_IN, Registry, discover
 from massbench.errors import InputError, UnavailableError, describe, require_within
 from massbench.models.interfaces import Learner, Model
 from massbench.options import parse_options
@@ -82,8 +82,8 @@ class Compared:
     trials: dict[str, Trial]
 
 
-def run_comparison(choices: Choices) -> Compared:
-    """Do what `compare` does."""
+def run_comparison(choices: Choices, used_elsewhere: Sequence[str] = ()) -> Compared:
+    """Do what `compare` does. No benchmark need read the settings that are `used_elsewhere`."""
     require_within("seeds", choices.seeds, 1, MOST_SEEDS)
     require_within("jobs", 1 if choices.jobs is None else choices.jobs, 1, MOST_JOBS)
     groupings = [find("group", name, GROUPINGS) for name in as_list(choices.by)]
@@ -103,7 +103,7 @@ def run_comparison(choices: Choices) -> Compared:
     truth = None if choices.truth is None else choose_model(registry, choices.truth)
     far = (truth, choices.side, choices.bound or None, choices.max_distance)
     settings = Settings(registry.models, split, choices.data, choices.folds, *far)
-    trials, unposed = pose_trials(benchmarks, settings, choices.max_uncertainty)
+    trials, unposed = pose_trials(benchmarks, settings, choices.max_uncertainty, used_elsewhere)
 
     problems = [f"benchmark {name}: {describe(error)}" for name, error in unposed.items()]
     metrics = [*registry.metrics.values(), *as_list(choices.metrics)]
@@ -152,7 +152,10 @@ def _fetch(choices: Choices, benchmarks: Sequence[str | Benchmark]) -> None:
         data += [parameters.get("split"), parameters.get("data")]
         wants_default = name.lower() == _FAR_BENCHMARK and choices.truth is None
         components.append(parameters.get("truth", _DEFAULT_TRUTH if wants_default else None))
-    fetch_for_run(components, data, every_table=not as_list(choices.models))
+    # What a model combines by default may depend on which tables are at hand.
+    combining = {name for name, model in discover([]).models.items() if model.combines}
+    named = [spec.lower() if isinstance(spec, str) else "" for spec in as_list(choices.models)]
+    fetch_for_run(components, data, every_table=not named or not combining.isdisjoint(named))
 
 
 def _chosen(registered: Mapping[str, T], named: Sequence[T]) -> list[T]:

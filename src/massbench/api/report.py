@@ -82,7 +82,9 @@ def report(
     data = load_dataset(choices.data)
     later = [] if new is None else [read_new(data, new)]
     given = None if choices.data is None else data
-    compared = run_comparison(replace(choices, data=given, by=choices.by or list(GROUPINGS)))
+    compared = run_comparison(
+        replace(choices, data=given, by=choices.by or list(GROUPINGS)), used_elsewhere=["data"]
+    )
 
     problems: list[str] = []
     observables = list(_observables(compared, choices, problems))
@@ -139,7 +141,7 @@ def _charted(
     choices: Choices,
     problems: list[str],
 ) -> Iterator[ChartedRow]:
-    results = run_jobs(jobs, choices.cache, choices.jobs, choices.scheduler)
+    results = run_jobs(jobs, choices.cache, choices.jobs, choices.scheduler, "charts")
     for predictor, result in zip(predictors, results, strict=True):
         if isinstance(result, Failure):
             cause = result.cause.removeprefix(f"{predictor.name}: ")

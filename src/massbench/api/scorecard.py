@@ -133,17 +133,17 @@ def _pose(
         problems += [f"benchmark {name}: {describe(error)}"] * (must_run or not missing)
     scorers = {}
     for test in (test for test in tests if test.name in trials):
-        trial = _economical(trials[test.name], test)
+        trial = _economical(trials[test.name])
         columns = board_columns(trial, [], list(registry.metrics.values()), problems)
         # A worker takes `in_sample` as the call for a further fit, for the leave-one-out score.
         scorers[test.name] = Scorer(trial, replace(Workload.of(trial), in_sample=False), columns)
     return scorers, omitted, problems
 
 
-def _economical(trial: Trial, test: CardTest) -> Trial:
+def _economical(trial: Trial) -> Trial:
     """The trial with one split for each point of its learning curve."""
     curve = {share: splits[:1] for share, splits in trial.curve.items()}
-    return replace(trial, curve=curve, known_as=(*trial.known_as, *test.akin))
+    return replace(trial, curve=curve)
 
 
 def _card(

@@ -28,8 +28,8 @@ def _time_split(before: int, after: int) -> tuple[str, str]:
     return f"AME{before} to {after}", f"trained on AME{before}, tested on what is new in AME{after}"
 
 
-# By benchmark: its title, its description, and the tests that it is akin to.
-TESTS: dict[str, tuple[str, ...]] = {
+# By benchmark: its title and its description.
+TESTS: dict[str, tuple[str, str]] = {
     "rms:split=2020:2026": _time_split(2020, 2026),
     "rms": (
         "AME2016 to 2020",
@@ -37,14 +37,13 @@ TESTS: dict[str, tuple[str, ...]] = {
     ),
     "rms:split=2012:2016": _time_split(2012, 2016),
     "rms:split=2003:2012": _time_split(2003, 2012),
-    "rms:split=1995:2020": (*_time_split(1995, 2020), "2003:2012", "2012:2016", "2016:2020"),
+    "rms:split=1995:2020": _time_split(1995, 2020),
     "alpha": ("Alpha decay", "the alpha-decay energies that are measured although neither mass is"),
     "rim": ("Chain ends", "the last four neutron numbers at both ends of each chain, held out"),
     "cv": ("Cross-validation", "five folds of AME2020"),
     "random:repeats=3": (
         "Random splits",
         "three splits of AME2020 that test on 20% each, with a learning curve on the first",
-        "cv",
     ),
     "distance": (
         "Far from data",
@@ -152,8 +151,8 @@ def choose_tests(
     for spec in specs or [*TESTS, *added]:
         benchmark = choose_benchmark(registry, spec)
         standard = TESTS.get(benchmark.name) if isinstance(spec, str) else None
-        title, description, *akin = standard or (benchmark.name, "")
-        tests.setdefault(benchmark.name, CardTest(benchmark, title, description, tuple(akin)))
+        title, description = standard or (benchmark.name, "")
+        tests.setdefault(benchmark.name, CardTest(benchmark, title, description))
     return list(tests.values())
 
 

@@ -57,7 +57,9 @@ def _lead(board: Board, leader: Row) -> str:
         return f"{text}."
     behind = [row for row in others if row.rms >= rms]
     if behind:
-        text += f", {number(behind[0].rms - rms)} ahead of {behind[0].name}"
+        gap = number(behind[0].rms - rms)
+        standing = f"{gap} ahead of" if float(gap) else "level with"
+        text += f", {standing} {behind[0].name}"
     tied = board.summary.n_tied
     tied = sum(bool(row.tied_with_leader) for row in others) if tied is None else tied
     title = f"Closest to {board.truth}" if board.truth else board.superlative

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from massbench.progress import progress
 from massbench.running import cache
@@ -27,16 +27,29 @@ class Job:
     fits: int
 
 
+class Runner(Protocol):
+    """`run_jobs`, with the choice of cache and workers made."""
+
+    def __call__(self, jobs: Sequence[Job], *, what: str) -> list[Result]: ...
+
+
 def run_jobs(
-    jobs: Sequence[Job], use_cache: bool, workers: int | None, scheduler: str | None
+    jobs: Sequence[Job],
+    use_cache: bool,
+    workers: int | None,
+    scheduler: str | None,
+    what: str = "rows",
 ) -> list[Result]:
-    """The results, in order. Each is stored as it arrives, so an interrupt loses little."""
+    """The results, in order. Each is stored as it arrives, so an interrupt loses little.
+
+    `what` is the progress line's word for the jobs.
+    """
     results: dict[int, Result] = {}
     for number, job in enumerate(jobs):
         if use_cache and job.key and (stored := cache.load(job.key)) is not None:
             results[number] = stored
     if missing := {number: job for number, job in enumerate(jobs) if number not in results}:
-        with progress(f"computing {len(missing)} of {len(jobs)} rows", len(missing)) as advance:
+        with progress(f"computing {len(missing)} of {len(jobs)} {what}", len(missing)) as advance:
             for number, result in _compute(missing, workers, scheduler):
                 results[number] = result
                 if use_cache and (key := jobs[number].key) and not isinstance(result, Failure):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from massbench.models.interfaces import Learner, Model
 from massbench.running.cache import key_for
 from massbench.running.failure import Failure
-from massbench.running.schedule import Job, Result
+from massbench.running.schedule import Job, Runner
 from massbench.scoring import leaks, storage
 from massbench.scoring.board import Row, Summary
 from massbench.scoring.eligibility import Candidate, Eligibility, admit, eligibility
@@ -38,7 +38,7 @@ class Comparison:
     """For each pair, the models that it asks to combine."""
     seeds: int
     common: bool
-    run: Callable[[Sequence[Job]], list[Result]]
+    run: Runner
     use_cache: bool
 
     def on(self, scorers: Mapping[str, Scorer]) -> dict[str, tuple[list[Row], Summary]]:
@@ -96,8 +96,8 @@ class Comparison:
         rules = storage.identity(scorer) if self.use_cache else None
         return rules and key_for(parts, "board", rules, self.seeds, self.common, self._editions)
 
-    def _results(self, jobs: Mapping[K, Job]) -> dict[K, Evaluation | Failure]:
-        results = self.run(list(jobs.values())) if jobs else []
+    def _results(self, jobs: Mapping[K, Job], what: str = "rows") -> dict[K, Evaluation | Failure]:
+        results = self.run(list(jobs.values()), what=what) if jobs else []
         return {
             key: result if isinstance(result, Failure) else Evaluation(**result)
             for key, result in zip(jobs, results, strict=True)
@@ -128,7 +128,7 @@ class Comparison:
             for member in members.values()
             if member.available and not judged[name][member.name].exclusion
         }
-        for (name, member), found in self._results(jobs).items():
+        for (name, member), found in self._results(jobs, "members of blends").items():
             if isinstance(found, Evaluation):
                 declared = judged[name][member]
                 why = leaks.exclusion(members[member], declared.seen, scorers[name].trial, found)

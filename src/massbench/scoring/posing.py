@@ -10,10 +10,13 @@ from massbench.scoring.trial import Benchmark, Settings, Trial
 
 
 def pose_trials(
-    benchmarks: list[Benchmark], settings: Settings, max_uncertainty: float | None
+    benchmarks: list[Benchmark],
+    settings: Settings,
+    max_uncertainty: float | None,
+    used_elsewhere: Iterable[str] = (),
 ) -> tuple[dict[str, Trial], dict[str, BaseException]]:
     """The trials by name, and the error of each benchmark that failed. Bad input stops them all."""
-    _warn_of_idle_settings(settings, benchmarks)
+    _warn_of_idle_settings(settings, benchmarks, used_elsewhere)
     trials: dict[str, Trial] = {}
     unposed: dict[str, BaseException] = {}
     for benchmark in benchmarks:
@@ -26,8 +29,14 @@ def pose_trials(
     return trials, unposed
 
 
-def _warn_of_idle_settings(settings: Settings, benchmarks: list[Benchmark]) -> None:
-    heeded = {"models", *(name for benchmark in benchmarks for name in benchmark.reads)}
+def _warn_of_idle_settings(
+    settings: Settings, benchmarks: list[Benchmark], used_elsewhere: Iterable[str]
+) -> None:
+    heeded = {
+        "models",
+        *used_elsewhere,
+        *(name for benchmark in benchmarks for name in benchmark.reads),
+    }
     for name, value in vars(settings).items():
         if value is not None and name not in heeded:
             running = ", ".join(benchmark.name for benchmark in benchmarks)

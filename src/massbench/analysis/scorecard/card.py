@@ -47,8 +47,6 @@ class CardTest:
     title: str
     description: str = ""
     """The default is its trial's heading."""
-    akin: tuple[str, ...] = ()
-    """Tests on much the same nuclei: a design that one of them guided is not blind to this one."""
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Fit the model on each test, and then only those rivals that it may have to meet there."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -11,7 +11,7 @@ from massbench.discovery.choosing import members_of
 from massbench.discovery.registry import Registry
 from massbench.models.interfaces import Learner, Model
 from massbench.physics.arrays import Bools
-from massbench.running.schedule import Job, Result
+from massbench.running.schedule import Runner
 from massbench.scoring import statistics as stats
 from massbench.scoring.comparison import Comparison, Entry
 from massbench.scoring.eligibility import eligibility
@@ -37,7 +37,7 @@ class Fitter:
     registry: Registry
     scorers: Mapping[str, Scorer]
     seeds: int
-    run: Callable[[Sequence[Job]], list[Result]]
+    run: Runner
 
     def __call__(self, wanted: Mapping[str, Iterable[Pair]]) -> dict[str, list[Entry]]:
         """Each trial's entries, less those that their edition or family bars."""

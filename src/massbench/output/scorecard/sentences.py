@@ -118,7 +118,7 @@ def marks(results: Sequence[Result]) -> Iterator[str]:
         yield IN_SAMPLE_NOTE
     if guided := [row.title for result in results for row in result.rows if is_guided(row)]:
         yield (
-            f"{GUIDED} Not blind: this test, or one on much the same nuclei, guided the design of "
+            f"{GUIDED} Not blind: this test guided the design of "
             f"{in_words(list(dict.fromkeys(guided)))}."
         )
 
