@@ -291,3 +291,13 @@ def test_the_board_says_where_a_test_guided_a_design(benchmark, guided):
     tuned = Learner("tuned", lambda data, context: lambda z, n: 0.0 * z, guided_by=guides)
     text = massbench.format_leaderboard(massbench.compare("bw2", tuned, benchmark, jobs=1))
     assert ("tuned: this test guided its design" in text) == guided
+
+
+def test_a_failure_is_put_down_to_the_learners_that_it_hits():
+    def fail(data, context):
+        raise ValueError("no")
+
+    learners = ["none", Learner("a", fail), Learner("b", fail), Learner("c", lambda *_: None)]
+    both, alone = massbench.compare("dz28", learners, "rms", jobs=1).attrs["run"]["problems"]
+    assert both.startswith("dz28 with a, b: ValueError: no")
+    assert alone.startswith("dz28 with c: fit returned")

@@ -39,6 +39,13 @@ def test_a_model_that_knows_the_test_values_has_no_rank(rms, about, benchmark):
     assert "only a leak can explain" in found.note
 
 
+def test_a_constant_does_not_hide_a_copy():
+    shifted = Masses(MEASURED.z, MEASURED.n, MEASURED.binding_energy + 0.12)
+    found = row(model(shifted, refits=True), "none", "rms")
+    assert pd.isna(found["rank"])
+    assert "one constant" in found.note
+
+
 def test_a_learner_does_not_launder_its_model():
     off = Learner("off", lambda data, context: lambda z, n: 0.3 + 0.0 * z)
     found = row(model(MEASURED, refits=True), off, "rms")

@@ -209,6 +209,12 @@ def _problems(rows: Sequence[Row], named: Sequence[Model]) -> Iterator[str]:
             if missed or row.status is Status.FAILED or note.reason is Reason.SCORE_FAILED:
                 causes.setdefault(str(note), []).append(row)
     for cause, hit in causes.items():
-        models, learners = list(dict.fromkeys(r.model for r in hit)), {r.learner for r in hit}
+        models = list(dict.fromkeys(row.model for row in hit))
+        learners = list(dict.fromkeys(row.learner for row in hit))
         who = f"{len(models)} models" if len(models) > 3 else ", ".join(models)
-        yield f"{who}{f' with {hit[0].learner}' if len(learners) == 1 else ''}: {cause}"
+        if len(learners) == 1:
+            yield f"{who} with {learners[0]}: {cause.removeprefix(f'{learners[0]}: ')}"
+        elif any(row.model in models and row.learner not in learners for row in rows):
+            yield f"{who} with {', '.join(learners)}: {cause}"
+        else:
+            yield f"{who}: {cause}"

@@ -56,6 +56,10 @@ def _leak(errors: Floats, trial: Trial) -> str:
         return "it copies test values, which only a leak can explain"
     if beats_measurements(errors[once], cases.sigma[once]):
         return "its errors are far below the measurements' own, which only a leak can explain"
+    # A table that was copied with other constants is off by the same amount everywhere.
+    centred = errors[once] - errors[once].mean()
+    if len(once) >= _MANY and beats_measurements(centred, cases.sigma[once]):
+        return "its errors are one constant, which only a leak can explain"
     return ""
 
 
