@@ -288,3 +288,16 @@ def test_unread_columns_and_excited_rows_are_named(caplog):
 
 def test_commas_in_uncertainties_are_read_as_those_of_the_values():
     assert values(save('nuclide,ME,err\n136Sn,"-56,320.0","1,200"')) == pytest.approx([-56.32, 1.2])
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "odd"),
+    [("source", "JYFLTRAP", "FRDM2012"), ("origin", "this work", "HFB-27")],
+)
+def test_a_model_s_value_among_measurements_is_asked_about(tmp_path, header, usual, odd):
+    file = tmp_path / "new.csv"
+    rows = [f"136Sn,-56320,20,{usual}", f"137Sn,-50390,30,{odd}"]
+    file.write_text("\n".join([f"nuclide,ME (keV),error,{header}", *rows]))
+    with pytest.raises(massbench.InputError, match=f"line 3.*where={header}!={odd}"):
+        massbench.load_dataset(file)
+    assert massbench.load_dataset(file, where=f"{header}!={odd}").masses.n.tolist() == [86]

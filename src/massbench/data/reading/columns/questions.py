@@ -6,7 +6,13 @@ import numpy as np
 
 from massbench.data.reading.columns.uncertainties import Uncertainties
 from massbench.data.reading.input import quoted
-from massbench.data.reading.notation.marks import SUSPECT, SUSPECT_REMARK, TRUTH, verdict
+from massbench.data.reading.notation.marks import (
+    SUSPECT,
+    SUSPECT_REMARK,
+    TRUTH,
+    names_a_model,
+    verdict,
+)
 from massbench.data.reading.notation.vocabulary import (
     NO_WIDTH,
     PARTS,
@@ -27,7 +33,7 @@ def refuse_remarks(sheet: Sheet, column: int) -> None:
         for cell in _words(sheet, column)
         if SUSPECT.search(cell)
         or verdict(cell) in ("estimated", "excited")
-        or (remark and SUSPECT_REMARK.search(cell))
+        or (remark and (SUSPECT_REMARK.search(cell) or names_a_model(cell)))
         if not (remark and verdict(cell))
     }
     if suspect:

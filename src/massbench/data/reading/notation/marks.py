@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from massbench.data.catalogue import table_entries
 from massbench.data.reading.notation.vocabulary import ESTIMATE, NEGATION, ORIGINS
 from massbench.errors import InputError
 from massbench.physics.nuclides import parse_nuclide
@@ -59,6 +60,12 @@ def verdict(cell: str) -> str:
     """`estimated`, `measured`, `excited` or `ground`, if that is all that a cell says."""
     text = cell.lower().strip("()[]. ")
     return next((key for key, pattern in _VERDICTS.items() if re.fullmatch(pattern, text)), "")
+
+
+def names_a_model(cell: str) -> bool:
+    """Whether a cell starts with the name of a family of mass models, as `FRDM2012` does."""
+    word = re.split("[^a-z]", cell.lower(), maxsplit=1)[0]
+    return any(word == entry.family for entry in table_entries().values())
 
 
 def split_footnote(cell: str) -> tuple[str, str]:
