@@ -1,15 +1,18 @@
 """`massbench contributions`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import massbench
 from massbench.cli import shared
+from massbench.cli.lending import Keywords, with_fit_options
+from massbench.output.plots.saving import reserve_figure
 
 
+@with_fit_options
 def contributions(
+    options: Keywords,
     nuclides: Annotated[
         list[str] | None, typer.Argument(help="Such as 132Sn. Default: the training nuclei.")
     ] = None,
@@ -18,23 +21,15 @@ def contributions(
         str | None, typer.Option(metavar="NAME", help="Default: bw2, or your --table.")
     ] = None,
     learner: shared.OneLearner = "xgboost",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Annotated[int, typer.Option(help="For a learner with random parts.")] = 0,
-    plot: Annotated[
-        Path | None,
-        typer.Option("--plot", "--out", metavar="FILE", help="Draw them: .png, .pdf or .svg."),
-    ] = None,
+    plot: shared.Plot = None,
     force: shared.Force = False,
     format: shared.Format = "table",
 ) -> None:
     """Print how much of XGBoost's correction each feature gives."""
-    from massbench.output.plots.saving import reserve_figure
-
     save = reserve_figure(plot, force) if plot else None
-    options = shared.source_options(learner, data, table, plugin, seed, False)
-    result = massbench.contributions(nuclides or None, model, chain=chain, **options)
+    result = massbench.contributions(
+        nuclides or None, model, chain=chain, learner=learner, **options
+    )
     if save:
         save(massbench.plot_contributions(result))
     shared.show(massbench.format_contributions(result, format, width=shared.terminal_width()))

@@ -8,10 +8,13 @@ import typer
 
 import massbench
 from massbench.cli import shared
+from massbench.cli.lending import Keywords, with_fit_options
 from massbench.files import is_standard_output, reserve
 
 
+@with_fit_options
 def export(
+    options: Keywords,
     code: Annotated[
         str, typer.Argument(help="talys, winvn, webnucleo, pynucastro, or a plugin's format.")
     ],
@@ -21,10 +24,6 @@ def export(
         typer.Argument(help="Your own mass file, or TALYS's folder. pynucastro needs none."),
     ] = None,
     model: shared.OneModel = None,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
     model_only: Annotated[
         bool,
         typer.Option("--model-only", help="Replace measured masses too, except below Z, N = 8."),
@@ -35,14 +34,11 @@ def export(
     seams: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write the step at every seam.")
     ] = None,
-    seed: Annotated[int, typer.Option(help="For samples, and a learner with random parts.")] = 0,
-    no_cache: shared.NoCache = False,
     force: shared.Force = False,
     format: shared.Format = "table",
 ) -> None:
     """Write masses for TALYS, WinNet, SkyNet, XNet or pynucastro."""
     seams_file = reserve(seams, force, [".csv"]) if seams else None
-    options = shared.source_options(learner, data, table, plugin, seed, no_cache)
     done = massbench.export(
         code, original, out, model, measured=not model_only, samples=samples, force=force, **options
     )

@@ -7,12 +7,13 @@ import typer
 
 import massbench
 from massbench.cli import shared
-from massbench.cli.plot_boards import Dpi
-from massbench.cli.predict import Seed
+from massbench.cli.lending import Keywords, with_fit_options
 from massbench.output.plots.saving import DPI, reserve_figure
 
 
+@with_fit_options
 def assess(
+    options: Keywords,
     file: Annotated[str, typer.Argument(help="Your masses or Q values, with uncertainties.")],
     model: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="One or several. Default: blend.")
@@ -26,13 +27,7 @@ def assess(
     ] = None,
     unit: Annotated[str, typer.Option(help="MeV or keV. CSV and JSON are always in MeV.")] = "MeV",
     figure_format: Annotated[str, typer.Option(help="png, pdf or svg.")] = "png",
-    dpi: Dpi = DPI,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
     format: shared.Format = "table",
 ) -> None:
@@ -46,13 +41,15 @@ def assess(
         figure_format=figure_format,
         dpi=dpi,
         force=force,
-        **shared.source_options(learner, data, table, plugin, seed, no_cache),
+        **options,
     )
     width = shared.terminal_width()
     shared.show(massbench.format_assessment(result, format, unit=unit, width=width))
 
 
+@with_fit_options
 def plan(
+    options: Keywords,
     target: Annotated[
         list[str] | None,
         typer.Option(
@@ -87,18 +84,9 @@ def plan(
     density: Annotated[
         float | None, typer.Option(metavar="PER_CM3", help="For rpath. Default: 1e24.")
     ] = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option("--plot", "--out", metavar="FILE", help="Draw it: .png, .pdf or .svg."),
-    ] = None,
-    dpi: Dpi = DPI,
+    plot: shared.Plot = None,
+    dpi: shared.Dpi = DPI,
     model: shared.OneModel = None,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
     force: shared.Force = False,
     format: shared.Format = "table",
 ) -> None:
@@ -116,7 +104,7 @@ def plan(
         candidate_file=candidate_file,
         temperature=temperature,
         density=density,
-        **shared.source_options(learner, data, table, plugin, seed, no_cache),
+        **options,
     )
     if save:
         save(massbench.plot_plan(result))

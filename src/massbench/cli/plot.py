@@ -7,8 +7,7 @@ import typer
 
 import massbench
 from massbench.cli import plot_boards, shared
-from massbench.cli.plot_boards import Dpi, Out
-from massbench.cli.predict import Seed
+from massbench.cli.lending import Keywords, with_fit_options
 from massbench.errors import InputError
 from massbench.output.plots.saving import DPI, reserve_figure
 
@@ -49,8 +48,10 @@ def _kinds(context: typer.Context) -> None:
 
 
 @app.command()
+@with_fit_options
 def residuals(
-    out: Out,
+    options: Keywords,
+    out: shared.Figure,
     model: Models = None,
     learner: Learners = None,
     result: Stored = None,
@@ -62,17 +63,11 @@ def residuals(
     ] = None,
     new: New = None,
     limits: Limits = None,
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """Measured less predicted masses, on the chart of nuclides."""
     save = reserve_figure(out, force, dpi)
-    options = shared.source_options("none", data, table, plugin, seed, no_cache)
     figure = massbench.plot_residuals(
         _models(model, result),
         learner,
@@ -86,8 +81,10 @@ def residuals(
 
 
 @app.command()
+@with_fit_options
 def chart(
-    out: Out,
+    options: Keywords,
+    out: shared.Figure,
     observable: Annotated[
         str, typer.Argument(help="Any observable, its NAME_sigma, mass_excess, sigma, p_bound...")
     ] = "s2n",
@@ -98,17 +95,11 @@ def chart(
         str | None, typer.Option(metavar="MODEL", help="Draw the difference from this model.")
     ] = None,
     limits: Limits = None,
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """Any observable, on the chart of nuclides."""
     save = reserve_figure(out, force, dpi)
-    options = shared.source_options("none", data, table, plugin, seed, no_cache)
     figure = massbench.plot_chart(
         observable, _models(model, result), learner, reference=reference, limits=limits, **options
     )
@@ -116,12 +107,14 @@ def chart(
 
 
 @app.command()
+@with_fit_options
 def chain(
+    options: Keywords,
     chain: Annotated[
         list[str],
         typer.Argument(help="Sn, Z=50, N=82, A=132 or N=Z; several; or Ni..Sn, Ni..Sn:2."),
     ],
-    out: Out,
+    out: shared.Figure,
     observable: Annotated[
         str, typer.Option(help="mass_excess, binding_energy or any observable.")
     ] = "mass_excess",
@@ -136,25 +129,21 @@ def chain(
     span: Annotated[
         tuple[int, int] | None, typer.Option(metavar="FIRST LAST", help="The N or Z to show.")
     ] = None,
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """Models and measurements along one chain of nuclides, or many."""
     save = reserve_figure(out, force, dpi)
-    options = shared.source_options("none", data, table, plugin, seed, no_cache)
     options |= {"observable": observable, "reference": reference, "new": new, "span": span}
     figure = massbench.plot_chain(chain, _models(model, result), learner, **options)
     save(figure)
 
 
 @app.command()
+@with_fit_options
 def driplines(
-    out: Out,
+    options: Keywords,
+    out: shared.Figure,
     model: Models = None,
     learner: Learners = None,
     result: Stored = None,
@@ -162,17 +151,11 @@ def driplines(
         list[str] | None,
         typer.Option(metavar="1n|2n|1p|2p", help="One or several. Default: 2n and 2p."),
     ] = None,
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """Drip lines, over the probability of being bound."""
     save = reserve_figure(out, force, dpi)
-    options = shared.source_options("none", data, table, plugin, seed, no_cache)
     save(massbench.plot_driplines(_models(model, result), learner, lines=line, **options))
 
 

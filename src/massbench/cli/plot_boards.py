@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import massbench
 from massbench.cli import shared
-from massbench.cli.selection import with_selection
+from massbench.cli.lending import Keywords, with_selection
 from massbench.errors import InputError
 from massbench.output.plots.quantities import MOST_CURVES, MOST_ROWS
 from massbench.output.plots.saving import DPI, reserve_figure
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-Out = Annotated[Path, typer.Option(metavar="FILE", help="Ends in .png, .pdf or .svg.")]
-Dpi = Annotated[int, typer.Option(help="Dots an inch, for PNG.")]
 Rows = Annotated[int, typer.Option(min=1, max=MOST_ROWS, help="How many of the best rows.")]
 Curves = Annotated[int, typer.Option(min=1, max=MOST_CURVES, help="How many of the best rows.")]
 Stored = Annotated[
@@ -31,16 +29,16 @@ Stored = Annotated[
 ]
 
 
-@with_selection()
+@with_selection
 def leaderboard(
-    selection: dict[str, Any],
-    out: Out,
+    selection: Keywords,
+    out: shared.Figure,
     result: Stored = None,
     top: Rows = 20,
     metric: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="A score to draw in place of the rms.")
     ] = None,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """Each row's rms, with its 95% interval."""
@@ -48,13 +46,13 @@ def leaderboard(
     _draw(draw, selection, result, reserve_figure(out, force, dpi))
 
 
-@with_selection()
+@with_selection
 def learners(
-    selection: dict[str, Any],
-    out: Out,
+    selection: Keywords,
+    out: shared.Figure,
     result: Stored = None,
     top: Annotated[int, typer.Option(min=1, max=MOST_ROWS, help="How many models.")] = 60,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """Every ranked model with each learner, at a glance."""
@@ -62,13 +60,13 @@ def learners(
     _draw(draw, selection, result, reserve_figure(out, force, dpi))
 
 
-@with_selection()
+@with_selection
 def distance(
-    selection: dict[str, Any],
-    out: Out,
+    selection: Keywords,
+    out: shared.Figure,
     result: Stored = None,
     top: Curves = 8,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """The rms against distance: far from the data, or with --split against measurements."""
@@ -78,17 +76,17 @@ def distance(
     _draw(draw, selection, result, reserve_figure(out, force, dpi))
 
 
-@with_selection("by")
+@with_selection
 def breakdown(
-    selection: dict[str, Any],
-    out: Out,
+    selection: Keywords,
+    out: shared.Figure,
     by: Annotated[
         list[str] | None,
         typer.Option(metavar="GROUP", help="As for compare; one or several. Default: all."),
     ] = None,
     result: Stored = None,
     top: Curves = 6,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """The rms for each group of test nuclei."""
@@ -100,13 +98,13 @@ def breakdown(
     _draw(draw, selection, result, reserve_figure(out, force, dpi))
 
 
-@with_selection()
+@with_selection
 def calibration(
-    selection: dict[str, Any],
-    out: Out,
+    selection: Keywords,
+    out: shared.Figure,
     result: Stored = None,
     top: Curves = 8,
-    dpi: Dpi = DPI,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
 ) -> None:
     """How often the error bars hold the test masses."""
@@ -116,7 +114,7 @@ def calibration(
 
 def _draw(
     draw: Callable[["pd.DataFrame"], "Figure"],
-    selection: dict[str, Any],
+    selection: Keywords,
     result: Path | None,
     save: Callable[["Figure"], None],
 ) -> None:
@@ -127,7 +125,7 @@ def _draw(
     shared.show("", failed=not result and bool(problems_of(board)))
 
 
-def _stored(result: Path, selection: dict[str, Any]) -> "pd.DataFrame":
+def _stored(result: Path, selection: Keywords) -> "pd.DataFrame":
     """Its rows of the chosen benchmarks, models and learners. No other option can apply."""
     from massbench.discovery.choosing import find
 

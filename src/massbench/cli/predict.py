@@ -7,10 +7,11 @@ import typer
 
 import massbench
 from massbench.cli import shared
+from massbench.cli.lending import Keywords, with_fit_options
 from massbench.errors import InputError
 from massbench.files import reserve
+from massbench.output.plots.saving import DPI, reserve_figure
 
-Seed = Annotated[int, typer.Option(help="For samples, and for a learner with random parts.")]
 Nuclides = Annotated[list[str] | None, typer.Argument(help="Such as 132Sn or ni78.")]
 Elements = Annotated[
     list[str] | None, typer.Argument(help="Such as Sn or 50. Default: all of them.")
@@ -22,7 +23,9 @@ File = Annotated[Path | None, typer.Option(help="A file of names, or of Z and N.
 Best = Annotated[bool, typer.Option("--best", help="Take the measured mass wherever there is one.")]
 
 
+@with_fit_options
 def predict(
+    options: Keywords,
     nuclides: Nuclides = None,
     chain: Chain = None,
     file: File = None,
@@ -41,12 +44,6 @@ def predict(
         list[str] | None,
         typer.Option(metavar="NAME", help="One or several; ame2020 too. Default: blend."),
     ] = None,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
     bibtex: shared.Bibtex = None,
     force: shared.Force = False,
     format: shared.Format = "table",
@@ -65,7 +62,7 @@ def predict(
         file=file,
         observables=observable or (),
         best=best,
-        **shared.source_options(learner, data, table, plugin, seed, no_cache),
+        **options,
     )
     if references:
         references.write(massbench.citations(result))
@@ -73,50 +70,42 @@ def predict(
     shared.show(text, failed=bool(problems_of(result)))
 
 
+@with_fit_options
 def driplines(
+    options: Keywords,
     elements: Elements = None,
     best: Best = False,
     model: shared.OneModel = None,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
     format: shared.Format = "table",
 ) -> None:
     """Print each element's one- and two-nucleon drip lines."""
-    options = shared.source_options(learner, data, table, plugin, seed, no_cache)
     lines = massbench.driplines(elements, model, best=best, **options)
     shared.show(massbench.format_driplines(lines, format))
 
 
+@with_fit_options
 def sample(
+    options: Keywords,
     nuclides: Nuclides = None,
     chain: Chain = None,
     file: File = None,
     out: Annotated[Path, typer.Option(help="A CSV file; - prints it.")] = Path("-"),
     count: Annotated[int, typer.Option(help="How many draws.")] = 100,
     best: Best = False,
-    seed: Seed = 0,
     model: shared.OneModel = None,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    no_cache: shared.NoCache = False,
     force: shared.Force = False,
 ) -> None:
     """Draw correlated masses for Monte Carlo studies: of the whole chart, unless you name some."""
     target = reserve(out, force)
-    options = shared.source_options(learner, data, table, plugin, seed, no_cache)
     draws = massbench.sample(
         count, model, nuclides=nuclides or None, chain=chain, file=file, best=best, **options
     )
     target.write(massbench.format_samples(draws))
 
 
+@with_fit_options
 def rpath(
+    options: Keywords,
     temperature: Annotated[float, typer.Option(metavar="GK", help="Such as 1.5.")],
     density: Annotated[
         float, typer.Option(metavar="PER_CM3", help="Of free neutrons, such as 1e24.")
@@ -124,25 +113,13 @@ def rpath(
     elements: Elements = None,
     best: Best = False,
     model: shared.OneModel = None,
-    learner: shared.OneLearner = "none",
-    data: shared.Data = None,
-    table: shared.Tables = None,
-    plugin: shared.Plugins = None,
-    seed: Seed = 0,
-    no_cache: shared.NoCache = False,
-    plot: Annotated[
-        Path | None,
-        typer.Option("--plot", "--out", metavar="FILE", help="Draw its chart: .png, .pdf or .svg."),
-    ] = None,
-    dpi: Annotated[int, typer.Option(help="Dots an inch, for PNG.")] = 300,
+    plot: shared.Plot = None,
+    dpi: shared.Dpi = DPI,
     force: shared.Force = False,
     format: shared.Format = "table",
 ) -> None:
     """Print the r-process path and its waiting points, in (n,gamma) equilibrium."""
-    from massbench.output.plots.saving import reserve_figure
-
     save = reserve_figure(plot, force, dpi) if plot else None
-    options = shared.source_options(learner, data, table, plugin, seed, no_cache)
     path = massbench.rpath(temperature, density, model, elements=elements, best=best, **options)
     if save:
         save(massbench.plot_rpath(path))

@@ -1,19 +1,19 @@
 """`massbench report`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import massbench
 from massbench.cli import shared
+from massbench.cli.lending import Keywords, with_selection
 from massbench.cli.plot import New
-from massbench.cli.selection import with_selection
 
 
-@with_selection()
+@with_selection
 def report(
-    selection: dict[str, Any],
+    selection: Keywords,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where the page goes.")],
     new: New = None,
     all_errors: Annotated[

@@ -97,23 +97,17 @@ Data = Annotated[
     str | None,
     typer.Option(metavar="YEAR|FILE", help="Measurements: 2020 (default), FILE or 2020+FILE."),
 ]
+Seed = Annotated[int, typer.Option(help="For samples, and for a learner with random parts.")]
+Dpi = Annotated[int, typer.Option(help="Dots an inch, for PNG.")]
+Figure = Annotated[Path, typer.Option(metavar="FILE", help="Ends in .png, .pdf or .svg.")]
+Plot = Annotated[
+    Path | None,
+    typer.Option("--plot", "--out", metavar="FILE", help="Draw it: .png, .pdf or .svg."),
+]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite an existing output.")]
 Bibtex = Annotated[
     Path | None, typer.Option(metavar="FILE.bib", help="Write BibTeX for what this run used.")
 ]
-
-
-def source_options(
-    learner: str,
-    data: str | None,
-    tables: list[str] | None,
-    plugins: list[Path] | None,
-    seed: int = 0,
-    no_cache: bool = False,
-) -> dict[str, Any]:
-    """The keywords that every predicting call takes."""
-    own = {"tables": tables, "plugins": plugins}
-    return {"learner": learner, "data": data, "seed": seed, "cache": not no_cache, **own}
 
 
 def terminal_width() -> int:
