@@ -15,14 +15,19 @@ from massbench.api.fit import (
     note_newer_edition,
 )
 from massbench.data.datasets import DataSpec
-from massbench.discovery.choosing import find
-from massbench.errors import InputError, require_within
+from massbench.errors import InputError
 from massbench.files import Output, one_run, reserve_folder
+from massbench.models.interfaces import pair_title
 from massbench.output.assessment import Tables, Unit
-from massbench.output.plots.saving import DPI, FIGURE_FORMATS, figure_bytes
+from massbench.output.plots.saving import (
+    DPI,
+    check_dpi,
+    check_figure_format,
+    figure_bytes,
+)
 from massbench.output.record import with_run
 from massbench.output.text import to_csv
-from massbench.predictions.predictor import MassPredictor, Observables
+from massbench.predictions.predictor import Observables
 from massbench.progress import log
 
 DEFAULT_OBSERVABLES = ("s2n", "s2p", "d2n", "d2p", "d3n", "d3p", "dvpn")
@@ -84,8 +89,8 @@ def assess(
     """
     check_keywords(assess, options)
     chosen_unit = Unit.parse(unit)
-    suffix = find("figure format", figure_format, {name: name for name in FIGURE_FORMATS})
-    require_within("dpi", dpi, 50, 1200)
+    suffix = check_figure_format(figure_format)
+    check_dpi(dpi)
     names = [f"{part}.{ending}" for part in _PARTS for ending in ("tex", "csv", suffix)]
     files = {} if out is None else reserve_folder(out, [*names, _DOCUMENT, _REFERENCES], force)
     predictors = fit_each(models, **options)
@@ -101,7 +106,7 @@ def assess(
     run = fit_record(predictors) | {
         "data": data.label,
         "file": newer.label,
-        "titles": {predictor.name: _title(predictor) for predictor in predictors},
+        "titles": {p.name: pair_title(p.model, p.learner) for p in predictors},
         "observables": {name: {"label": o.label, "latex": o.latex} for name, o in wanted.items()},
     }
     run["checksums"] |= {newer.label: newer.checksum}
@@ -110,11 +115,6 @@ def assess(
         _write(assessment, files, chosen_unit, suffix, dpi)
         log.info("wrote %d files to %s", len(files), out)
     return assessment
-
-
-def _title(predictor: MassPredictor) -> str:
-    parts = [predictor.model, *[predictor.learner] * predictor.learner.corrects]
-    return " + ".join(part.title or part.name for part in parts)
 
 
 def _write(
@@ -136,7 +136,8 @@ def _write(
             rf"\includegraphics[{size}]{{{part}.{suffix}}}",
             r"\end{figure}",
         ]
-        document += [rf"\input{{{part}.tex}}", *picture * (suffix != "svg"), r"\clearpage"]
+        shown = [] if suffix == "svg" else picture  # LaTeX cannot include SVG
+        document += [rf"\input{{{part}.tex}}", *shown, r"\clearpage"]
     contents[_DOCUMENT] = "\n".join([*document, r"\end{document}", ""])
     for name, content in contents.items():
         files[name].write(content)

@@ -123,7 +123,8 @@ def plan(
 
 def _require(name: str, value: float, kind: type, low: float, high: float) -> None:
     if not isinstance(value, kind):
-        raise InputError(f"{name} must be a {'whole ' * (kind is Integral)}number, not {value!r}")
+        wanted = "a whole number" if kind is Integral else "a number"
+        raise InputError(f"{name} must be {wanted}, not {value!r}")
     require_within(name, value, low, high)
 
 
@@ -149,4 +150,5 @@ def _candidate_text(question: Question) -> str:
     if listed:
         return str(listed) if limit is None else f"{listed}, {reach}"
     named = limit is None and target is not None and len(target.z) > 0
-    return f"the unmeasured and poorly measured nuclides {reach}{', and the target' * named}"
+    nearby = f"the unmeasured and poorly measured nuclides {reach}"
+    return f"{nearby}, and the target" if named else nearby

@@ -79,7 +79,7 @@ def plot_chart(
         own = plotted.values(name, column.energy, column.name)
         values = own.values - (zero.at(own.z, own.n)[0] if zero else 0)
         if np.isnan(values).all():
-            cure = _FOR_ERRORS * (quantity.scale in (Scale.LOG, Scale.SHARE))
+            cure = _FOR_ERRORS if quantity.scale in (Scale.LOG, Scale.SHARE) else ""
             raise InputError(f"{name} has no {column.name}{f' where {base} has' if base else cure}")
         panels.append(NuclideValues(f"{name} − {base}" if base else name, own.z, own.n, values))
     chart = NuclideChart(panels, plotted.data.masses.without_estimates(), plotted.data.label, ax)

@@ -30,7 +30,7 @@ from massbench.api.scorecard_files import reserve_files
 from massbench.discovery.registry import Registry
 from massbench.errors import UnavailableError, describe, require_within
 from massbench.files import one_run
-from massbench.models.interfaces import Learner, Model
+from massbench.models.interfaces import Learner, Model, pair_title
 from massbench.output.frames import boards_of, leaderboard_frame
 from massbench.output.record import with_run
 from massbench.progress import log
@@ -130,7 +130,8 @@ def _pose(
     for name, error in unposed.items():
         missing = isinstance(error, UnavailableError)
         omitted[name] = Outcome.UNAVAILABLE if missing else Outcome.FAILED, describe(error)
-        problems += [f"benchmark {name}: {describe(error)}"] * (must_run or not missing)
+        if must_run or not missing:
+            problems.append(f"benchmark {name}: {describe(error)}")
     scorers = {}
     for test in (test for test in tests if test.name in trials):
         trial = _economical(trials[test.name])
@@ -183,5 +184,5 @@ def _card(
     omitted = {**unposed, **fits.omitted}
     omissions = [Omission(test, *omitted[test.name]) for test in tests if test.name in omitted]
     comparisons = with_run(comparison_frame(model, learner, results, omissions), record)
-    title = " + ".join(part.title or part.name for part in (model, *[learner] * learner.corrects))
+    title = pair_title(model, learner)
     return Scorecard(comparisons, frame, model, learner, title, results, omissions, rivals)

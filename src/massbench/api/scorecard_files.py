@@ -6,11 +6,11 @@ from pathlib import Path
 
 from massbench.analysis.scorecard.card import Scorecard
 from massbench.api.citations import bibliography_of
-from massbench.discovery.choosing import find, members_of
+from massbench.discovery.choosing import members_of
 from massbench.discovery.registry import Registry
 from massbench.files import Output, reserve_folder
 from massbench.models.interfaces import Component
-from massbench.output.plots.saving import FIGURE_FORMATS, figure_bytes
+from massbench.output.plots.saving import check_figure_format, figure_bytes
 from massbench.output.scorecard import latex, methods
 from massbench.output.scorecard.text import format_scorecard
 from massbench.progress import log
@@ -23,7 +23,7 @@ def reserve_files(
     out: str | Path, figure_format: str, force: bool
 ) -> Callable[[Scorecard, Registry], None]:
     """Claim the files before any work is done, and give the function that writes them."""
-    suffix = find("figure format", figure_format, {name: name for name in FIGURE_FORMATS})
+    suffix = check_figure_format(figure_format)
     names = [_DOCUMENT, _REFERENCES, *_DATA, *(f"{part}.tex" for part in latex.PARTS)]
     names += [f"{figure}.{suffix}" for figure in latex.FIGURES]
     return partial(_write, reserve_folder(out, names, force), suffix)

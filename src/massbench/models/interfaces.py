@@ -158,3 +158,13 @@ class Model(Component):
     available: bool = True
     remedy: str = ""
     checksum: str = ""
+
+
+def acting_parts(model: Model, learner: Learner) -> tuple[Component, ...]:
+    """The model, and the learner if it corrects anything."""
+    return (model, learner) if learner.corrects else (model,)
+
+
+def pair_title(model: Model, learner: Learner) -> str:
+    """What a paper calls the two together, such as `FRDM(2012) + KRR`."""
+    return " + ".join(part.title or part.name for part in acting_parts(model, learner))

@@ -103,7 +103,9 @@ class Tables:
         key = (
             f"Shift: new less {data}; negative is more bound. Miss: new less predicted. In sigma: "
             "over both uncertainties in quadrature. Gain: the old uncertainty over the new."
-        ) + " #: an estimate." * any("#" in cell for cell in previous)
+        )
+        if any("#" in cell for cell in previous):
+            key += " #: an estimate."
         notes = [key, *remarks(self.assessment)]
         return captioned(caption, groups, notes, self.format, self.width)
 
@@ -149,7 +151,9 @@ class Tables:
             f"is trained on the new masses: of {len(frame)} unmeasured nuclides within {NEAR} "
             "protons and neutrons, those that tighten or move most."
         )
-        notes = ["In sigma: over the uncertainty before."] * any(t is not None for t in tighter)
+        notes = []
+        if any(ratio is not None for ratio in tighter):
+            notes.append("In sigma: over the uncertainty before.")
         return captioned(caption, [columns], notes, self.format, self.width)
 
     def _model(self, name: str, rows: Sequence[_Row]) -> list[Column]:

@@ -107,5 +107,6 @@ def _floats(caption: str, parts: Sequence[Sequence[Column]]) -> Iterator[str]:
             table = _grid(part, slice(top, top + _LATEX_ROWS), "latex")
             lines = [r"\begin{table}[htbp]", rf"\caption{{{text}}}", style, table]
             # LaTeX can hold only a few floats that wait for their page.
-            yield "\n".join([*[r"\clearpage"] * (top > 0), *lines, r"\end{table}"])
+            page_break = [r"\clearpage"] if top else []
+            yield "\n".join([*page_break, *lines, r"\end{table}"])
             text = "Continued."

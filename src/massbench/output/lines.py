@@ -95,7 +95,7 @@ def format_rpath(path: pd.DataFrame, format: str = "table", *, width: int = 100)
 
 def path_heading(run: Mapping[str, Any]) -> str:
     """Whose path it is, and under what conditions."""
-    masses = run["name"] + " and measured masses" * run["best"]
+    masses = f"{run['name']} and measured masses" if run["best"] else run["name"]
     return (
         f"r-process path of {masses} at {run['temperature']:g} GK and {run['density']:g} "
         f"neutrons/cm^3: where Sn falls through {run['separation_energy']:.3f} MeV."

@@ -77,13 +77,14 @@ def _notes(plan: Plan) -> Iterator[str]:
         f"Chosen among {counted(len(plan.candidates), 'candidate')}: {run['candidates']}. "
         f"Uncertainties are those of {run['model']}, trained on {run['data']}."
     )
-    yield (
+    key = (
         "Alone, in turn: the share of the target's variance that a measurement removes by itself, "
         "and after those above it. Distance: neutrons from a measured isotope. Predicted: the mass "
         "excess in MeV, with its sigma in the last digits."
-    ) + " Known to: the sigma of its present measurement." * bool(
-        plan.measurements["measured_sigma"].notna().any()
     )
+    if plan.measurements["measured_sigma"].notna().any():
+        key += " Known to: the sigma of its present measurement."
+    yield key
 
 
 def _sigma(value: float) -> str:

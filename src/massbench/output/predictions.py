@@ -90,7 +90,8 @@ def _name(row: _Row) -> str:
 def _cell(row: _Row, name: str) -> str:
     mass = name in _MASSES
     estimated = row["estimated"] if mass else name in (row["estimated_differences"] or "").split()
-    return with_error(row[name], row["sigma" if mass else f"{name}_sigma"]) + "#" * estimated
+    text = with_error(row[name], row["sigma" if mass else f"{name}_sigma"])
+    return f"{text}#" if estimated else text
 
 
 def _measured(row: _Row, name: str) -> str:

@@ -62,7 +62,7 @@ class MassPredictor(TrainedModel):
     )
 
     def __repr__(self) -> str:
-        best = ", measured where known" * self.prefers_measured
+        best = ", measured where known" if self.prefers_measured else ""
         return f"<MassPredictor {self.name} on {self.measurements.label}{best}>"
 
     def predict(

@@ -12,17 +12,13 @@ import numpy as np
 from massbench.data.datasets import Dataset
 from massbench.discovery.registry import Registry
 from massbench.errors import InputError
-from massbench.models.interfaces import Learner, Model
+from massbench.models.interfaces import Learner, Model, acting_parts
 from massbench.physics.arrays import Ints
 from massbench.physics.masses import Masses, in_range
 from massbench.predictions.fitting import FittedSurface, fit_corrected
 from massbench.predictions.memory import Memory
 from massbench.predictions.selection import Chain, Constant, Nuclides, as_nuclides, some_names
-from massbench.predictions.surface import (
-    MassSurface,
-    MeasuredSurface,
-    SplicedSurface,
-)
+from massbench.predictions.surface import MassSurface, MeasuredSurface, SplicedSurface
 from massbench.running import cache
 
 
@@ -44,7 +40,7 @@ class TrainedModel:
     @property
     def name(self) -> str:
         """`ws4 + gp`, or the model alone where no learner corrects it."""
-        return self.model.name + (f" + {self.learner.name}" if self.learner.corrects else "")
+        return " + ".join(part.name for part in acting_parts(self.model, self.learner))
 
     @cached_property
     def train(self) -> Masses:
@@ -104,7 +100,7 @@ class TrainedModel:
         """Refuse a model that does not know how its errors vary together."""
         if self.model_surface.correlated:
             return
-        cure = "use blend" + ", or --learner gp" * self.model.takes_learners
+        cure = "use blend, or --learner gp" if self.model.takes_learners else "use blend"
         if self.model.local_correction or self.learner.corrects:
             cure += " on a model that has not memorised the measured masses"
         raise InputError(f"{self.name} has no joint uncertainties (covariance): {cure}")

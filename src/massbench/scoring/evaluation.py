@@ -39,7 +39,7 @@ class Method:
         return Job(
             task=partial(evaluate, self, work, seeds),
             key=key_for(parts, "row", work.identity, seeds),
-            fits=splits * (bool(self.learner) + _FITS_IN_A_BLEND * self.model.combines),
+            fits=splits * (bool(self.learner) + (_FITS_IN_A_BLEND if self.model.combines else 0)),
         )
 
     def fits(self, split: Split, seeds: Iterable[int]) -> Iterator[Fitted]:

@@ -83,7 +83,8 @@ def fit_all(model: Model, learner: Learner, rivals: Rivals, fit: Fitter) -> Fits
         else:
             why = next((note for note in row.notes if note.reason.bars_rank), row.notes[0])
             fits.omitted[name] = _OUTCOMES.get(row.status, Outcome.BARRED), str(why)
-            fits.problems += [f"{row.name}: {why}"] * (row.status in _OUTCOMES)
+            if row.status in _OUTCOMES:
+                fits.problems.append(f"{row.name}: {why}")
 
     def add(wanted: Mapping[str, Iterable[Pair]]) -> None:
         own = _names(model, learner)
@@ -126,7 +127,7 @@ def _bases(entries: Sequence[Entry], trial: Trial, rivals: Rivals) -> list[Model
     ordered = [entry.candidate.model for entry in sorted(alone, key=rms)]
     best = [m for m in ordered if m.name in published][: BASES if len(trial.folds) == 1 else 1]
     own = entries[0].candidate
-    return best + [own.model] * (own.learner.corrects and own.model.name in published)
+    return [*best, own.model] if own.learner.corrects and own.model.name in published else best
 
 
 def _shared(entries: Sequence[Entry]) -> Bools:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from massbench.errors import InputError
+from massbench.errors import InputError, counted
 from massbench.output.plots.style import LARGE, SMALL, TINY, WIDTH, wrapped
 from massbench.progress import log
 
@@ -133,7 +133,7 @@ def _given(ax: Ax, count: int) -> list[Axes]:
         raise InputError(f"ax must be matplotlib axes, not {type(ax).__name__}")
     if len(panels) != count:
         raise InputError(
-            f"this figure has {count} panel{'s' * (count > 1)}, and ax has {len(panels)}: "
+            f"this figure has {counted(count, 'panel')}, and ax has {len(panels)}: "
             "give axes for each panel"
         )
     return panels

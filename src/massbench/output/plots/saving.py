@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from massbench.errors import require_within
+from massbench.errors import require_within, unknown
 from massbench.files import reserve
 
 if TYPE_CHECKING:
@@ -21,6 +21,18 @@ FIGURE_FORMATS = tuple(_METADATA)
 DPI = 300
 
 
+def check_figure_format(name: str) -> str:
+    """The format's name in lower case, if it is one of `FIGURE_FORMATS`."""
+    if name.lower() not in FIGURE_FORMATS:
+        raise unknown("figure format", name, FIGURE_FORMATS)
+    return name.lower()
+
+
+def check_dpi(dpi: int) -> None:
+    """Refuse a resolution that is of no use, or would not fit in memory."""
+    require_within("dpi", dpi, 50, 1200)
+
+
 def figure_bytes(figure: "Figure", format: str, dpi: int = DPI) -> bytes:
     """The content of its file, in one of `FIGURE_FORMATS`."""
     from matplotlib import rc_context
@@ -34,7 +46,7 @@ def figure_bytes(figure: "Figure", format: str, dpi: int = DPI) -> bytes:
 
 def reserve_figure(out: str | Path, force: bool, dpi: int = DPI) -> "Callable[[Figure], None]":
     """Claim a figure's file before any work is done, and give the function that writes it."""
-    require_within("dpi", dpi, 50, 1200)
+    check_dpi(dpi)
     target = reserve(out, force, [f".{format}" for format in FIGURE_FORMATS])
     suffix = target.path.suffix.lower().removeprefix(".")
     format = suffix if suffix in FIGURE_FORMATS else "png"  # a pipe may have any name

@@ -144,8 +144,10 @@ def _errors(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
     edition = trial.datasets[-1].label if trial.datasets else "this test"
     chart = NuclideChart([NuclideValues(title, cases.z, cases.n, residual)], measured, edition, ax)
     chart.colour(Quantity(RESIDUAL, Scale.SIGNED))
-    notes = ["The first seed's errors."] * (len(result.own.errors.error) > 1)
-    return chart.finish([*notes, *[sentences.IN_SAMPLE_NOTE] * trial.in_sample])
+    notes = ["The first seed's errors."] if len(result.own.errors.error) > 1 else []
+    if trial.in_sample:
+        notes.append(sentences.IN_SAMPLE_NOTE)
+    return chart.finish(notes)
 
 
 def _tests_masses(result: Result) -> bool:

@@ -38,7 +38,9 @@ def chart_jobs(
         is_favoured = each.name in favoured
         inputs = each.train.checksum, each.data.auxiliary.checksum, forms, is_favoured
         key = key_for((each.model, each.learner, *each.members), "report", *inputs)
-        fits = each.learner.corrects * (1 + is_favoured) + len(each.members)
+        fits = len(each.members)
+        if each.learner.corrects:
+            fits += 2 if is_favoured else 1
         jobs.append(Job(partial(_whole_chart, each, observables, is_favoured), key, fits))
     return jobs
 

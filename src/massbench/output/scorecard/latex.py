@@ -98,14 +98,14 @@ def _heading(card: Scorecard) -> str:
 def _signed(match: Match | None) -> str:
     if match is None:
         return ""
-    mark = r"\rlap{$^\dagger$}" * bool(guided_mark(match.rival))
+    mark = r"\rlap{$^\dagger$}" if guided_mark(match.rival) else ""
     return Latex(rf"{number(match.rival.rms)}\,$({_SIGNS[match.outcome]})${mark}")
 
 
 def _rows(card: Scorecard, results: Sequence[Result]) -> tuple[list[Row], list[Column]]:
     """Every row of these tests, and the columns that name them."""
     lines = [(result, row) for result in results for row in result.rows]
-    tests = [marked_test(result) * (row is result.own) for result, row in lines]
+    tests = [marked_test(result) if row is result.own else "" for result, row in lines]
     names = [(_heading(card) if row is r.own else row.title) + guided_mark(row) for r, row in lines]
     columns = [Column("Test", tests, right=False), Column("Model", names, right=False)]
     return [row for _, row in lines], columns
@@ -133,7 +133,8 @@ def _added_scores(card: Scorecard, added: Sequence[metrics.Column], results: lis
     for score in added:
         header = score.label[:1].upper() + score.label[1:]
         columns.append(Column(header, [shared_cell(row, score) for row in rows], score.latex))
-        notes += [f"{header}: {score.help}."] * bool(score.help)
+        if score.help:
+            notes.append(f"{header}: {score.help}.")
     caption = f"Other scores of {card.title} and of its rivals."
     return _table(caption, columns, [*notes, *sentences.marks(results)])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 
 from massbench.analysis.scorecard.card import Outcome, Result, Role, Scorecard
-from massbench.models.interfaces import Component
+from massbench.models.interfaces import Component, acting_parts, pair_title
 from massbench.models.parameters import member_names
 from massbench.output.scorecard import sentences
 from massbench.output.scorecard.latex import portable
@@ -30,9 +30,9 @@ def software() -> Component:
 
 def methods(card: Scorecard, keys: Keys) -> str:
     """What was tested, how, and against what, with a citation for each."""
-    own = [card.model, *[card.learner] * card.learner.corrects]
+    own = acting_parts(card.model, card.learner)
     model = " + ".join(_cited(part, keys) for part in own)
-    if card.title != " + ".join(part.title or part.name for part in own):
+    if card.title != pair_title(card.model, card.learner):
         model = _tex(card.title) + _cite([part.name for part in own], keys)
     omitted = [o for o in card.omissions if o.outcome is not Outcome.UNAVAILABLE]
     said = [
@@ -60,7 +60,7 @@ def _test(result: Result, keys: Keys) -> str:
     text = _tex(sentences.description(result))
     if truth := result.trial.truth:
         text += f" (truth: {_cited(truth, keys)})"
-    in_sample = ", in-sample for mass tables" * result.trial.in_sample
+    in_sample = ", in-sample for mass tables" if result.trial.in_sample else ""
     return rf"\emph{{{_tex(result.test.title)}}} ({result.own.n}{in_sample}): {text}."
 
 

@@ -49,12 +49,12 @@ def row_title(card: Scorecard, result: Result, row: Row) -> str:
 
 def marked_test(result: Result) -> str:
     """The test's title, marked if it is in-sample."""
-    return result.test.title + IN_SAMPLE * result.trial.in_sample
+    return result.test.title + (IN_SAMPLE if result.trial.in_sample else "")
 
 
 def guided_mark(*rows: Row) -> str:
     """The mark for a test that guided the design of any of these."""
-    return GUIDED * any(map(is_guided, rows))
+    return GUIDED if any(map(is_guided, rows)) else ""
 
 
 def in_words(items: Sequence[str]) -> str:
@@ -132,7 +132,7 @@ def choice_of_rivals(card: Scorecard, methods: Sequence[str]) -> str:
         f"qualifies if the test is fair for it and it covers the same nuclei; {tables} were at "
         f"hand. The method is the best of {in_words(methods)}, each applied to the "
         f"{BASES} best models that qualify (to the best one, where a test has several folds)"
-        f"{' and to the model that the learner under test corrects' * own}."
+        f"{' and to the model that the learner under test corrects' if own else ''}."
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from massbench.analysis.scorecard.card import Scorecard
+from massbench.analysis.scorecard.card import Result, Scorecard
 from massbench.errors import listed
 from massbench.output.captioned import json_with
 from massbench.output.scorecard import latex, sentences
@@ -86,7 +86,11 @@ def _comparisons(card: Scorecard, format: str) -> str:
 def _added_scores(card: Scorecard, format: str) -> Iterator[str]:
     for columns, results in added_scores(card.results):
         lines = [
-            [marked_test(r) * (row is r.own), row.name, *(shared_cell(row, c) for c in columns)]
+            [
+                marked_test(r) if row is r.own else "",
+                row.name,
+                *(shared_cell(row, c) for c in columns),
+            ]
             for r in results
             for row in r.rows
         ]
@@ -99,10 +103,13 @@ def _notes(card: Scorecard) -> Iterator[list[str]]:
     key = ["Energies in MeV. place: among the published tables"]
     key += [f"{label}: {meaning}" for label, meaning in columns.items()]
     yield [f"{'; '.join(key)}.", *sentences.marks(card.results)]
-    yield [
-        f"{r.test.title}{f' ({r.test.name})' * (r.test.name != r.test.title)}: "
-        f"{sentences.description(r)}{f' (truth: {r.board.truth})' * bool(r.board.truth)}."
-        for r in card.results
-    ]
+    yield [_about(result) for result in card.results]
     methods = [learner.name for learner in card.rivals.learners]
     yield [f"{sentences.choice_of_rivals(card, methods)} {sentences.statistics(card)}"]
+
+
+def _about(result: Result) -> str:
+    test, truth = result.test, result.board.truth
+    title = test.title if test.name == test.title else f"{test.title} ({test.name})"
+    text = f"{title}: {sentences.description(result)}"
+    return f"{text} (truth: {truth})." if truth else f"{text}."
