@@ -68,6 +68,11 @@ def test_a_table_is_not_blind_where_its_edition_had_a_measurement(made_up):
     assert "* Not blind: an earlier measurement of 132Sn, 137Sb was known to hfb26." in text
 
 
+def test_a_withdrawn_value_leaves_a_table_blind_as_on_a_leaderboard():
+    new = pd.DataFrame({"nuclide": ["80Zr"], "mass_excess": [-55.0], "sigma": [0.08]})
+    assert massbench.assess(new, "hfb26").masses.blind.item()
+
+
 def test_a_table_of_no_stated_edition_is_not_called_blind(made_up):
     table = massbench.predict(None, "hfb26")[["Z", "N", "mass_excess"]]
     found = massbench.assess(made_up, tables={"mine": table})

@@ -8,11 +8,12 @@ import pandas as pd
 from massbench.data.catalogue import edition_entries
 from massbench.data.datasets import Dataset, known_by
 from massbench.models.interfaces import Model
-from massbench.physics.arrays import Bools, Floats, Ints
+from massbench.physics.arrays import Floats
 from massbench.physics.energies import to_mass_excess
 from massbench.physics.masses import Masses
 from massbench.predictions.columns import nuclide_columns
 from massbench.predictions.predictor import MassPredictor
+from massbench.scoring.exposure import had_measured
 
 
 def learns(predictor: MassPredictor) -> bool:
@@ -33,7 +34,7 @@ def blind_predictions(predictor: MassPredictor, new: Masses) -> pd.DataFrame:
 
     predicted = np.isfinite(binding_energy)
     deviation = binding_energy - new.binding_energy  # in mass excess: new less predicted
-    exposure = _exposure(predictor, z, n)
+    exposure = _exposure(predictor, new)
     seen = np.array(list(exposure.values())).reshape(-1, len(new))
     blind = pd.array(~(seen == 1).any(axis=0), "boolean")
     blind[~predicted | (np.isnan(seen).any(axis=0) & blind)] = pd.NA
@@ -60,24 +61,21 @@ def _trained_without(predictor: MassPredictor, left_out: Masses) -> MassPredicto
     return replace(predictor, data=rest)
 
 
-def _exposure(predictor: MassPredictor, z: Ints, n: Ints) -> dict[str, Floats]:
+def _exposure(predictor: MassPredictor, new: Masses) -> dict[str, Floats]:
     """For each fixed table in it: 1 for a nuclide that it was fitted to, 0 if not, else NaN."""
     if predictor.evaluation:
-        return {predictor.name: _measured(predictor.evaluation, z, n).astype(float)}
+        measured = predictor.evaluation.masses.without_estimates()
+        return {predictor.name: measured.holds(new.z, new.n).astype(float)}
     parts = (predictor.model, *predictor.members)
-    return {model.name: _was_fitted(model, z, n) for model in parts if not model.refits}
+    return {model.name: _was_fitted(model, new) for model in parts if not model.refits}
 
 
-def _was_fitted(table: Model, z: Ints, n: Ints) -> Floats:
+def _was_fitted(table: Model, new: Masses) -> Floats:
     if table.edition is None:
-        return np.full(len(z), np.nan)
+        return np.full(len(new), np.nan)
     # A fit between two editions, or to one that is not at hand, may have had more than the earlier.
     years = [entry.edition for entry in edition_entries().values()]
     earlier = known_by(table.edition)
     later = known_by(min((year for year in years if year >= table.edition), default=max(years)))
-    perhaps = _measured(later, z, n) | ((later.year or 0) < table.edition)
-    return np.select([_measured(earlier, z, n), perhaps], [1.0, np.nan], 0.0)
-
-
-def _measured(data: Dataset, z: Ints, n: Ints) -> Bools:
-    return data.masses.without_estimates().holds(z, n)
+    perhaps = had_measured(later, new) | ((later.year or 0) < table.edition)
+    return np.select([had_measured(earlier, new), perhaps], [1.0, np.nan], 0.0)

@@ -5,8 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from massbench.data.catalogue import edition_entries
-from massbench.data.datasets import DEFAULT_EDITION, load_dataset
+from massbench.data.datasets import DEFAULT_EDITION, Dataset, load_dataset
 from massbench.data.store import locate
+from massbench.physics.arrays import Bools
 from massbench.physics.masses import Masses
 
 SEEN_SHARE = 0.25
@@ -38,12 +39,19 @@ def seen_share(year: int, test: Masses, at_hand: tuple[int, ...]) -> float | Non
     return None if missed and share <= SEEN_SHARE else share
 
 
-def _share_in(year: int, test: Masses) -> float:
-    """A value that a later edition withdrew does not count, unless it is the one tested against."""
+def had_measured(data: Dataset, test: Masses) -> Bools:
+    """Whether an edition had measured each nuclide.
+
+    A value that a later edition withdrew does not count, unless it is the one tested against.
+    """
     z, n = test.z, test.n
-    held = load_dataset(year).masses.measured().at(z, n)
+    held = data.masses.without_estimates().at(z, n)
     kept = np.isfinite(held)
     for entry in edition_entries().values():
-        if year < entry.edition <= DEFAULT_EDITION and kept.any():
-            kept &= load_dataset(entry.edition).masses.measured().holds(z, n)
-    return float(np.mean(kept | (np.abs(held - test.binding_energy) < _SAME_VALUE)))
+        if data.year and data.year < entry.edition <= DEFAULT_EDITION and kept.any():
+            kept &= load_dataset(entry.edition).masses.without_estimates().holds(z, n)
+    return np.asarray(kept | (np.abs(held - test.binding_energy) < _SAME_VALUE))
+
+
+def _share_in(year: int, test: Masses) -> float:
+    return float(had_measured(load_dataset(year), test).mean())
