@@ -99,3 +99,17 @@ def test_each_irregularity_shows_in_its_own_score(extra, expected):
     found = row("regularity", surface(extra))
     scores = dict.fromkeys(["rms_test", *regularity.FAULTS], 0) | expected
     assert found[list(scores)].to_dict() == pytest.approx(scores, abs=1e-9)
+
+
+def test_error_bars_are_not_scored_against_an_ideal():
+    class Flat:
+        def predict(self, z, n):
+            return 8.0 * (z + n)
+
+        def covariance(self, z1, n1, z2, n2):
+            return 1.0 * ((z1 == z2) & (n1 == n2))
+
+    flat = Model("flat", lambda train, context: Flat(), refits=True)
+    scores = ["chi2", "coverage_95", "interval_score"]
+    assert row("rms", flat)[scores].notna().all()
+    assert row("regularity", flat)[scores].isna().all()

@@ -37,6 +37,8 @@ class Scorer:
     def score(self, row: Row, found: Evaluation, scored: Bools) -> Row:
         """The row with its figures. `scored` are the cases on which it is to be compared."""
         trial, cases = self.trial, self.trial.cases
+        if not trial.has_truth:  # an error bar says nothing of the distance from an ideal
+            found = replace(found, sigma=np.full_like(found.sigma, np.nan))
         errors = RowErrors(cases, found.error, found.sigma, scored)
         scores, failures = self._metrics(found, scored, errors.covered)
         low, high = self.resampler.interval(found.error[:, scored], scored) or (None, None)
