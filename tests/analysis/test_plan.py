@@ -184,3 +184,17 @@ def test_blend_keeps_the_promise(cli):
     Path("done.csv").write_text(values.to_csv(index=False))
     (row,) = cli("predict 141Sn --data 2020+done.csv --format json").json["rows"]
     assert row["sigma"] == pytest.approx(promised, rel=1e-3)
+
+
+def test_a_gain_far_below_a_square_kev_survives_the_csv(toy):
+    plan = massbench.plan("132Sn", toy, candidates="138Sn", count=1)
+    stored = pd.read_csv(io.StringIO(massbench.format_plan(plan, "csv")))
+    assert 0 < plan.measurements.gain[0] < 1e-9
+    assert stored.gain[0] == pytest.approx(plan.measurements.gain[0], rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("kind", ["plan", "assessment", "scorecard"])
+@pytest.mark.parametrize("verb", ["format", "plot"])
+def test_a_stored_table_is_not_taken_for_the_whole_result(verb, kind):
+    with pytest.raises(massbench.InputError, match="format_frame"):
+        getattr(massbench, f"{verb}_{kind}")(pd.DataFrame())

@@ -31,3 +31,8 @@ def test_the_text_fits_with_every_table_at_hand(downloads):
     text = massbench.format_listing(massbench.listing(), width=100)
     assert max(map(len, text.splitlines())) <= 100
     assert "sigma=2.38" in text
+
+
+def test_a_stored_list_with_fewer_columns_is_formatted():
+    items = massbench.listing().drop(columns=["description", "parameters"])
+    assert "dz28" in massbench.format_listing(items)

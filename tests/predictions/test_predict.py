@@ -305,3 +305,9 @@ def test_a_later_edition_is_mentioned_and_not_used(cli, later_edition):
 
 def test_an_edition_that_is_not_downloaded_is_not_mentioned(cli):
     assert cli("predict 136Sn --model bw2").err == ""
+
+
+def test_it_says_why_a_memorised_table_gets_no_error_bars(caplog):
+    found = massbench.predict("140Sn", "ws3-rbf", learner="gp", data=1983)
+    assert found.sigma.isna().all()
+    assert "ws3-rbf has memorised" in caplog.text

@@ -301,3 +301,8 @@ def test_a_failure_is_put_down_to_the_learners_that_it_hits():
     both, alone = massbench.compare("dz28", learners, "rms", jobs=1).attrs["run"]["problems"]
     assert both.startswith("dz28 with a, b: ValueError: no")
     assert alone.startswith("dz28 with c: fit returned")
+
+
+def test_an_edition_cannot_be_ranked():
+    with pytest.raises(massbench.InputError, match="ame2020 is an edition"):
+        massbench.compare("ame2020", "none", "rms")

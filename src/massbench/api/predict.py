@@ -19,7 +19,7 @@ from massbench.api.fit import (
 from massbench.data.reading import read_nuclides
 from massbench.output.record import with_run
 from massbench.predictions.frames import require_sample_count
-from massbench.predictions.predictor import Observables
+from massbench.predictions.predictor import MassPredictor, Observables
 from massbench.predictions.selection import Chain, Nuclides, as_nuclides, listed_or_chain
 from massbench.progress import log
 
@@ -83,6 +83,7 @@ def predict(
     for predictor in predictors:
         z, n = predictor.select(asked)
         frames.append(predictor.tabulate(z, n, wanted, beside))
+        _note_memorised(predictor, frames[-1])
         if isinstance(asked, Chain) and not len(z):
             problems.append(f"{predictor.name} has no nuclide with {asked}")
         elif problem := predictor.lacks(z, n):
@@ -156,3 +157,11 @@ def _listed(nuclides: Nuclides | None, file: str | Path | None) -> pd.DataFrame 
     lists = [] if nuclides is None else [as_nuclides(nuclides)]
     lists += [] if file is None else [read_nuclides(Path(file))]
     return pd.DataFrame(np.hstack(lists).T, columns=["Z", "N"]) if lists else None
+
+
+def _note_memorised(predictor: MassPredictor, frame: pd.DataFrame) -> None:
+    """Say why a learner that may have been chosen for its error bars gave none."""
+    model = predictor.model
+    corrected_twice = model.local_correction and predictor.learner.corrects
+    if corrected_twice and frame["sigma"][frame["mass_excess"].notna()].isna().any():
+        log.warning("no error bars: %s has memorised the measured masses", model.name)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from massbench.data.catalogue import edition_entries
 from massbench.discovery.registry import Registry
 from massbench.errors import InputError, unknown
 from massbench.models.interfaces import Component, Learner, Model
@@ -40,6 +41,11 @@ def choose_model(registry: Registry, spec: str | Model) -> Model:
         raise InputError(
             f"a model is a name or a Model, not a {type(spec).__name__}: "
             "make one with massbench.formula or massbench.table"
+        )
+    elif spec.lower() in edition_entries() and not registry.is_taken("model", spec):
+        raise InputError(
+            f"{spec} is an edition of measurements, not a model: "
+            "to train or test on it, give its year in --split or --data"
         )
     else:
         model = _choose("model", spec, registry.models)

@@ -20,7 +20,16 @@ from massbench.output.captioned import (
     signed,
 )
 from massbench.output.record import run_of
-from massbench.output.text import Latex, check_format, escape, number, prose, records, to_csv
+from massbench.output.text import (
+    Latex,
+    check_format,
+    escape,
+    number,
+    prose,
+    records,
+    require_whole,
+    to_csv,
+)
 
 _Row: TypeAlias = Mapping[str, Any]
 _LEADING = 5  # of the neighbours, by each measure
@@ -62,6 +71,7 @@ def format_assessment(
     -------
     str
     """
+    require_whole(assessment, Assessment)
     tables = Tables(assessment, check_format(format), Unit.parse(unit), width)
     if tables.format == "csv":
         return to_csv(assessment.masses)

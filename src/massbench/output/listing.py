@@ -32,6 +32,7 @@ def format_listing(items: pd.DataFrame, format: str = "table", *, width: int = 1
     """
     if check_format(format) != "table":
         return format_frame(items, format)
+    items = items.reindex(columns=items.columns.union(_LONG))  # a stored list may lack some
     blocks = [
         b for kind, rows in items.groupby("kind", sort=False) for b in _kind(str(kind), rows, width)
     ]

@@ -6,7 +6,7 @@ from massbench.analysis.planning import Plan
 from massbench.errors import counted
 from massbench.output.captioned import Column, captioned, json_with, measurement, nuclide_column
 from massbench.output.record import run_of
-from massbench.output.text import check_format, number, records, to_csv
+from massbench.output.text import check_format, number, records, require_whole, to_csv
 
 _FEW = 6  # so many quantities of a target are listed one by one
 _LITTLE = 0.0005  # a share that is shown as 0.0%
@@ -28,9 +28,11 @@ def format_plan(plan: Plan, format: str = "table", *, width: int = 100) -> str:
     -------
     str
     """
+    require_whole(plan, Plan)
     format = check_format(format)
     if format == "csv":
-        return to_csv(plan.measurements)
+        # As objects they keep every digit. Nine decimals of a MeV² would round many to zero.
+        return to_csv(plan.measurements.astype({"gain": object, "gain_alone": object}))
     if format == "json":
         return json_with(plan.measurements, targets=plan.targets, candidates=plan.candidates)
     rows, variance = records(plan.measurements), (plan.targets["sigma"] ** 2).mean()

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from massbench.errors import unknown
+from massbench.errors import InputError, unknown
 from massbench.output.record import run_of
 
 FORMATS = ("table", "markdown", "latex", "csv", "json")
@@ -172,3 +172,12 @@ def format_frame(frame: pd.DataFrame, format: str = "table") -> str:
     ]
     right = [dtype.kind in "fiu" for dtype in frame.dtypes]
     return grid(list(map(str, frame)), rows, right, format)
+
+
+def require_whole(result: object, kind: type) -> None:
+    """Refuse a mere table, such as `load_result` gives, in place of a result with several parts."""
+    if not isinstance(result, kind):
+        raise InputError(
+            f"this needs the {kind.__name__} itself, not a {type(result).__name__}: "
+            "run the call again, or print a stored table with format_frame"
+        )

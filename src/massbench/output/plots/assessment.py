@@ -20,6 +20,7 @@ from massbench.output.plots.nuclide_chart import NuclideValues
 from massbench.output.plots.quantities import NUMBERS, Quantity, Scale
 from massbench.output.plots.style import COLOURS, GREY, GUIDE, TINY, marker_style
 from massbench.output.record import run_of
+from massbench.output.text import require_whole
 from massbench.physics.nuclides import element_symbol
 
 _TALLEST = 70  # inches, in which the names of the largest file still fit
@@ -51,6 +52,7 @@ def plot_assessment(assessment: Assessment, part: str = "masses", *, ax: Ax = No
     -------
     matplotlib.figure.Figure
     """
+    require_whole(assessment, Assessment)
     if not isinstance(assessment, Assessment):
         raise InputError("plot_assessment draws a result of massbench.assess")
     names = list(run_of(assessment.masses)["observables"])

@@ -13,6 +13,7 @@ from massbench.output.plots.close_up import close_up
 from massbench.output.plots.nuclide_chart import NuclideValues
 from massbench.output.plots.quantities import NUMBERS, Quantity
 from massbench.output.plots.style import COLOURS, GREY, TINY
+from massbench.output.text import require_whole
 
 
 def plot_plan(plan: Plan, *, ax: Ax = None) -> Figure:
@@ -29,6 +30,7 @@ def plot_plan(plan: Plan, *, ax: Ax = None) -> Figure:
     -------
     matplotlib.figure.Figure
     """
+    require_whole(plan, Plan)
     if not isinstance(plan, Plan):
         raise InputError("plot_plan draws a result of massbench.plan")
     chosen, candidates = plan.measurements, plan.candidates

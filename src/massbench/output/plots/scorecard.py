@@ -16,7 +16,7 @@ from massbench.output.plots.quantities import RESIDUAL, Quantity, Scale
 from massbench.output.plots.style import SMALL, line_style, marker_style, wrapped
 from massbench.output.scorecard import sentences
 from massbench.output.scorecard.sentences import marked_test, row_title
-from massbench.output.text import number
+from massbench.output.text import number, require_whole
 from massbench.scoring import statistics as stats
 from massbench.scoring.board import Row
 
@@ -41,6 +41,7 @@ def plot_scorecard(card: Scorecard, figure: str = "scores", *, ax: Ax = None) ->
     -------
     matplotlib.figure.Figure
     """
+    require_whole(card, Scorecard)
     draw, shows = find("figure", figure, _FIGURES)
     if not (results := list(filter(shows, card.results))):
         raise InputError(f"nothing to draw: no test of this scorecard has the figure {figure}")

@@ -8,7 +8,7 @@ from massbench.output.captioned import json_with
 from massbench.output.scorecard import latex, sentences
 from massbench.output.scorecard.cells import added_scores, p_value, shared_cell
 from massbench.output.scorecard.sentences import guided_mark, marked_test
-from massbench.output.text import check_format, grid, number, prose, to_csv
+from massbench.output.text import check_format, grid, number, prose, require_whole, to_csv
 
 
 def format_scorecard(card: Scorecard, format: str = "table", *, width: int = 100) -> str:
@@ -28,6 +28,7 @@ def format_scorecard(card: Scorecard, format: str = "table", *, width: int = 100
     -------
     str
     """
+    require_whole(card, Scorecard)
     format = check_format(format)
     if format == "csv":
         return to_csv(card.comparisons)
