@@ -106,6 +106,9 @@ def test_error_bars_are_not_scored_against_an_ideal():
         def predict(self, z, n):
             return 8.0 * (z + n)
 
+        def sigma(self, z, n):
+            return np.ones(len(z))
+
         def covariance(self, z1, n1, z2, n2):
             return 1.0 * ((z1 == z2) & (n1 == n2))
 
