@@ -25,7 +25,7 @@ from massbench.output.plots.saving import (
     check_figure_format,
     figure_bytes,
 )
-from massbench.output.record import with_run
+from massbench.output.record import Record, with_run
 from massbench.output.text import to_csv
 from massbench.predictions.predictor import Observables
 from massbench.progress import log
@@ -103,7 +103,7 @@ def assess(
     assessment = assess_masses(newer, predictors, list(wanted.values()))
     masses = assessment.masses
     note_newer_edition(predictors, options, (masses["Z"].to_numpy(), masses["N"].to_numpy()))
-    run = fit_record(predictors) | {
+    run: Record = fit_record(predictors) | {
         "data": data.label,
         "file": newer.label,
         "titles": {p.name: pair_title(p.model, p.learner) for p in predictors},

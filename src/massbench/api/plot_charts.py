@@ -17,8 +17,14 @@ from massbench.output.plots.canvas import Ax
 from massbench.output.plots.driplines import PROBABILITY, draw_driplines
 from massbench.output.plots.energies import MASSES, ChartColumn, chart_columns, symbol
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.quantities import MOST_CURVES, MOST_PANELS, Limits, Quantity, Scale
-from massbench.output.plots.style import literal
+from massbench.output.plots.quantities import (
+    MOST_CURVES,
+    MOST_PANELS,
+    ColourScale,
+    Limits,
+    Quantity,
+)
+from massbench.output.plots.style import verbatim
 from massbench.physics.observables import Observable
 from massbench.predictions.driplines import LINES, drip_lines
 from massbench.predictions.predictor import MassPredictor
@@ -70,8 +76,8 @@ def plot_chart(
     if base:
         energy = plotted.energy(observable)
         name = symbol(energy).lower() if energy in MASSES else symbol(energy)
-        quantity = Quantity(f"Difference in {name} (MeV)", Scale.SIGNED)
-    check_limits(limits, positive=quantity.scale is Scale.LOG)
+        quantity = Quantity(f"Difference in {name} (MeV)", ColourScale.SIGNED)
+    check_limits(limits, positive=quantity.scale is ColourScale.LOG)
     zero = plotted.values(base, column.energy) if base else None
 
     panels = []
@@ -79,7 +85,7 @@ def plot_chart(
         own = plotted.values(name, column.energy, column.name)
         values = own.values - (zero.at(own.z, own.n)[0] if zero else 0)
         if np.isnan(values).all():
-            cure = _FOR_ERRORS if quantity.scale in (Scale.LOG, Scale.SHARE) else ""
+            cure = _FOR_ERRORS if quantity.scale in (ColourScale.LOG, ColourScale.SHARE) else ""
             raise InputError(f"{name} has no {column.name}{f' where {base} has' if base else cure}")
         panels.append(NuclideValues(f"{name} − {base}" if base else name, own.z, own.n, values))
     chart = NuclideChart(panels, plotted.data.masses.without_estimates(), plotted.data.label, ax)
@@ -157,5 +163,5 @@ def _column(spec: str | Observable, plotted: Plotted) -> ChartColumn:
     frames = [result for result in plotted.results.values() if isinstance(result, pd.DataFrame)]
     if len(frames) == len(plotted.results):
         for name in map(str, frames[0].select_dtypes("number")):
-            columns.setdefault(name, ChartColumn(name, Quantity(literal(name))))
+            columns.setdefault(name, ChartColumn(name, Quantity(verbatim(name))))
     return find("observable", spec, columns)

@@ -20,8 +20,8 @@ from massbench.api.fetch import fetch_for_run
 from massbench.api.record import run_record
 from massbench.api.scorecard_choices import (
     TESTS,
-    Subject,
-    choose_subject,
+    ModelOrFile,
+    choose_model_and_learner,
     choose_tests,
     plugin_file,
     published_rivals,
@@ -45,7 +45,7 @@ from massbench.scoring.workload import Workload
 
 @one_run()
 def scorecard(
-    model: Subject,
+    model: ModelOrFile,
     learner: str | Learner = "none",
     *,
     benchmarks: str | Benchmark | Sequence[str | Benchmark] | None = None,
@@ -109,12 +109,12 @@ def scorecard(
         specs = [spec.partition("=")[2] for spec in named or TESTS if isinstance(spec, str)]
         fetch_for_run([], specs, every_table=True)
 
-    registry, subject, corrector = choose_subject(model, learner, tables, plugins)
+    registry, scored, corrector = choose_model_and_learner(model, learner, tables, plugins)
     tests = choose_tests(registry, named, [*as_list(plugins), *plugin_file(model)])
     run = partial(run_jobs, use_cache=cache, workers=jobs, scheduler=None)
     scorers, omissions, problems = _pose(registry, tests, must_run=bool(named))
     fitter = Fitter(registry, scorers, seeds, run)
-    card = _card(subject, corrector, tests, fitter, omissions, problems)
+    card = _card(scored, corrector, tests, fitter, omissions, problems)
     card = replace(card, title=title or card.title)
     if write:
         write(card, registry)

@@ -17,7 +17,7 @@ from massbench.options import exists, split_file_options
 from massbench.scoring.board import NO_LEARNER
 from massbench.scoring.trial import Benchmark
 
-Subject: TypeAlias = str | Path | pd.DataFrame | Model
+ModelOrFile: TypeAlias = str | Path | pd.DataFrame | Model
 
 # `mlp` is left out: it is slow, and follows no one paper.
 METHODS = ("rbf", "krr", "krr-oe", "gk", "xgboost")
@@ -56,8 +56,8 @@ TESTS: dict[str, tuple[str, str]] = {
 }
 
 
-def choose_subject(
-    spec: Subject, learner: str | Learner, tables: Tables, plugins: Plugins
+def choose_model_and_learner(
+    spec: ModelOrFile, learner: str | Learner, tables: Tables, plugins: Plugins
 ) -> tuple[Registry, Model, Learner]:
     """The model for a name, a table's or plugin's file or an object, and its learner."""
     if isinstance(spec, Learner):
@@ -65,7 +65,7 @@ def choose_subject(
             f"{spec.name} is a learner: name the model that it corrects, "
             "as in scorecard('dz28', learner=...)"
         )
-    if not isinstance(spec, Subject) or (isinstance(spec, str) and not spec.strip()):
+    if not isinstance(spec, ModelOrFile) or (isinstance(spec, str) and not spec.strip()):
         raise InputError(
             "a scorecard is of one model: give its name, its table's or plugin's file, "
             "a DataFrame or a Model"
@@ -92,12 +92,12 @@ def choose_subject(
     return registry, model, corrector
 
 
-def plugin_file(spec: Subject) -> list[Path]:
+def plugin_file(spec: ModelOrFile) -> list[Path]:
     """The model's file if that is a plugin, or else nothing."""
     return [path] if (path := _path(spec)) and path.suffix == ".py" else []
 
 
-def _path(spec: Subject) -> Path | None:
+def _path(spec: ModelOrFile) -> Path | None:
     return Path(spec) if isinstance(spec, str | Path) else None
 
 

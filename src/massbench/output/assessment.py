@@ -10,9 +10,9 @@ import pandas as pd
 from massbench.analysis.assessment import Assessment
 from massbench.analysis.changes import NEAR
 from massbench.errors import counted, unknown
-from massbench.output.assessment_notes import by_model, remarks
+from massbench.output.assessment_notes import by_model, mass_notes
 from massbench.output.captioned import (
-    Column,
+    TextColumn,
     captioned,
     json_with,
     measurement,
@@ -97,12 +97,12 @@ class Tables:
         groups = [
             [nuclide_column(rows, self.format)],
             [
-                Column(
+                TextColumn(
                     "new", [self._with_error(r["mass_excess"], r["sigma"]) for r in rows], "New"
                 ),
-                Column(data, previous),
+                TextColumn(data, previous),
                 *self._shift(rows, "shift"),
-                Column("gain", [_factor(row["precision_gain"]) for row in rows], "Gain"),
+                TextColumn("gain", [_factor(row["precision_gain"]) for row in rows], "Gain"),
             ],
             *(self._model(str(name), records(own)) for name, own in by_model(self.assessment)),
         ]
@@ -116,7 +116,7 @@ class Tables:
         )
         if any("#" in cell for cell in previous):
             key += " #: an estimate."
-        notes = [key, *remarks(self.assessment)]
+        notes = [key, *mass_notes(self.assessment)]
         return captioned(caption, groups, notes, self.format, self.width)
 
     def observables(self) -> str:
@@ -133,10 +133,10 @@ class Tables:
         latex = self.format == "latex"
         names = [Latex(f"${s['latex']}$") if latex else s["label"] for s in symbols]
         columns = [
-            Column("quantity", names, "Quantity", right=False),
+            TextColumn("quantity", names, "Quantity", right=False),
             nuclide_column(rows, self.format),
-            Column(run["data"], [self._value(row, "before") for row in rows]),
-            Column("now", [self._value(row, "after") for row in rows], "Now"),
+            TextColumn(run["data"], [self._value(row, "before") for row in rows]),
+            TextColumn("now", [self._value(row, "after") for row in rows], "Now"),
             *self._shift(rows, "shift"),
         ]
         caption = f"Observables that the new masses change, in {self.unit}."
@@ -151,10 +151,12 @@ class Tables:
         tighter = [r["tightening"] for r in rows]
         columns = [
             nuclide_column(rows, self.format),
-            Column("before", [self._value(row, "before") for row in rows], "Before"),
-            Column("after", [self._value(row, "after") for row in rows], "After"),
+            TextColumn("before", [self._value(row, "before") for row in rows], "Before"),
+            TextColumn("after", [self._value(row, "after") for row in rows], "After"),
             *self._shift(rows, "shift"),
-            Column("tighter by", ["" if t is None else f"{t:z.0%}" for t in tighter], "Tighter by"),
+            TextColumn(
+                "tighter by", ["" if t is None else f"{t:z.0%}" for t in tighter], "Tighter by"
+            ),
         ]
         caption = (
             f"Mass excesses that {rows[0]['model']} predicts, in {self.unit}, before and after it "
@@ -166,16 +168,16 @@ class Tables:
             notes.append("In sigma: over the uncertainty before.")
         return captioned(caption, [columns], notes, self.format, self.width)
 
-    def _model(self, name: str, rows: Sequence[_Row]) -> list[Column]:
+    def _model(self, name: str, rows: Sequence[_Row]) -> list[TextColumn]:
         values = [self._value(row, "predicted") for row in rows]
         marked = [v and v + _MARKS[row["blind"]] for v, row in zip(values, rows, strict=True)]
         title = run_of(self.assessment.masses)["titles"][name]
         return [
-            Column(name, marked, escape(title, "latex")),
+            TextColumn(name, marked, escape(title, "latex")),
             *self._shift(rows, "deviation", "miss"),
         ]
 
-    def _shift(self, rows: Sequence[_Row], name: str, header: str = "shift") -> list[Column]:
+    def _shift(self, rows: Sequence[_Row], name: str, header: str = "shift") -> list[TextColumn]:
         def cell(shift: float | None) -> str:
             # Penning traps move a mass by a few keV, where the next digit counts.
             fine = shift is not None and abs(shift) < 0.01
@@ -183,8 +185,8 @@ class Tables:
 
         ratios = [signed(row.get(f"{name}_in_sigma"), 1) for row in rows]
         return [
-            Column(header, [cell(row[name]) for row in rows], header.title()),
-            Column("in sigma", ratios, r"in $\sigma$"),
+            TextColumn(header, [cell(row[name]) for row in rows], header.title()),
+            TextColumn("in sigma", ratios, r"in $\sigma$"),
         ]
 
     def _value(self, row: _Row, name: str) -> str:

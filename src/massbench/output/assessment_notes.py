@@ -23,7 +23,7 @@ def blindness(assessment: Assessment) -> Iterator[str]:
             yield f"? Perhaps not blind: it is not known whether {name} had {_names(unsure)}."
 
 
-def remarks(assessment: Assessment) -> Iterator[str]:
+def mass_notes(assessment: Assessment) -> Iterator[str]:
     """The notes under the table of masses."""
     masses, data = assessment.masses, assessment.data.label
     if len(derived := masses[masses["from_difference"]]):

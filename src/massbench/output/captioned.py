@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"([+-]?[\d.]+(?:\(\d+\))?)([#*?%]?)")
 
 
 @dataclass(frozen=True)
-class Column:
+class TextColumn:
     """A header, which `latex` stands for in LaTeX, and the cells under it."""
 
     header: str
@@ -25,12 +25,12 @@ class Column:
     right: bool = True
 
 
-def nuclide_column(rows: Iterable[Mapping[str, str]], format: str) -> Column:
+def nuclide_column(rows: Iterable[Mapping[str, str]], format: str) -> TextColumn:
     """The nuclides' names, in LaTeX with the mass number raised."""
     names = [row["nuclide"] for row in rows]
     if format == "latex":
         names = [Latex(re.sub(r"^(\d+)", r"$^{\1}$", name)) for name in names]
-    return Column("nuclide", names, "Nuclide", right=False)
+    return TextColumn("nuclide", names, "Nuclide", right=False)
 
 
 def measurement(value: float | None, sigma: float | None, scale: float = 1) -> str:
@@ -52,7 +52,7 @@ def signed(value: float | None, digits: int) -> str:
 
 def captioned(
     caption: str,
-    groups: Sequence[Sequence[Column]],
+    groups: Sequence[Sequence[TextColumn]],
     notes: Iterable[str],
     format: str,
     width: int,
@@ -81,11 +81,11 @@ def json_with(frame: pd.DataFrame, **others: pd.DataFrame) -> str:
     return json.dumps(json.loads(to_json(frame)) | more, allow_nan=False)
 
 
-def _size(column: Column) -> int:
+def _size(column: TextColumn) -> int:
     return max(map(len, [column.header, *column.cells])) + 2
 
 
-def _grid(columns: Sequence[Column], rows: slice, format: str) -> str:
+def _grid(columns: Sequence[TextColumn], rows: slice, format: str) -> str:
     headers = [Latex(c.latex) if c.latex and format == "latex" else c.header for c in columns]
     typeset = _typeset if format == "latex" else str
     cells = zip(*([typeset(cell) for cell in c.cells[rows]] for c in columns), strict=True)
@@ -98,7 +98,7 @@ def _typeset(cell: str) -> str:
     return Latex(f"${found[1]}${escape(found[2], 'latex')}") if found else cell
 
 
-def _floats(caption: str, parts: Sequence[Sequence[Column]]) -> Iterator[str]:
+def _floats(caption: str, parts: Sequence[Sequence[TextColumn]]) -> Iterator[str]:
     text = _NUCLIDE.sub(r"$^{\1}$", escape(caption, "latex"))
     text = re.sub(r"(?<=[ (])sigma(?=[ :)])", r"$\\sigma$", text)
     style = r"\medskip\centering\small\renewcommand{\arraystretch}{1.2}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from massbench.analysis.planning import Plan
 from massbench.errors import counted
-from massbench.output.captioned import Column, captioned, json_with, measurement, nuclide_column
+from massbench.output.captioned import TextColumn, captioned, json_with, measurement, nuclide_column
 from massbench.output.record import run_of
 from massbench.output.text import check_format, number, records, require_whole, to_csv
 
@@ -38,12 +38,16 @@ def format_plan(plan: Plan, format: str = "table", *, width: int = 100) -> str:
     rows, variance = records(plan.measurements), (plan.targets["sigma"] ** 2).mean()
     columns = [
         nuclide_column(rows, format),
-        Column("distance", [number(row["distance"], 0) for row in rows], "Distance"),
-        Column("predicted", [measurement(r["mass_excess"], r["sigma"]) for r in rows], "Predicted"),
-        Column("known to", [number(row["measured_sigma"]) for row in rows], "Known to"),
-        Column("alone", [f"{row['gain_alone'] / variance:.1%}" for row in rows], "Alone"),
-        Column("in turn", [f"{row['share']:.1%}" for row in rows], "In turn"),
-        Column("target sigma", [_sigma(row["target_sigma"]) for row in rows], r"Target $\sigma$"),
+        TextColumn("distance", [number(row["distance"], 0) for row in rows], "Distance"),
+        TextColumn(
+            "predicted", [measurement(r["mass_excess"], r["sigma"]) for r in rows], "Predicted"
+        ),
+        TextColumn("known to", [number(row["measured_sigma"]) for row in rows], "Known to"),
+        TextColumn("alone", [f"{row['gain_alone'] / variance:.1%}" for row in rows], "Alone"),
+        TextColumn("in turn", [f"{row['share']:.1%}" for row in rows], "In turn"),
+        TextColumn(
+            "target sigma", [_sigma(row["target_sigma"]) for row in rows], r"Target $\sigma$"
+        ),
     ]
     return captioned(plan_heading(plan), [columns], _notes(plan), format, width)
 

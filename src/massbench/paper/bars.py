@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from massbench.output.plots.canvas import Canvas
-from massbench.output.plots.style import COLOURS, SMALL, TINY, literal
+from massbench.output.plots.style import COLOURS, SMALL, TINY, verbatim
 from massbench.output.text import number
 
 Bar = tuple[float, int] | None
@@ -37,7 +37,7 @@ def draw_bars(
                 va="bottom",
                 fontsize=TINY,
             )
-    axes.set_xticks(range(len(names)), [literal(name).replace(" ", "\n") for name in names])
+    axes.set_xticks(range(len(names)), [verbatim(name).replace(" ", "\n") for name in names])
     axes.tick_params(axis="x", length=0, labelsize=SMALL)
     axes.set_xlim(-0.6, len(names) - 0.4)
     axes.margins(y=0.16)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from massbench.output.plots.canvas import Canvas
 from massbench.output.plots.distance import DISTANCE, add_steps, frame_steps
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.quantities import Quantity, Scale
+from massbench.output.plots.quantities import ColourScale, Quantity
 from massbench.output.plots.residuals import residual_chains, residual_charts, residual_scatter
 from massbench.output.plots.style import COLOURS
 from massbench.output.summary import grouped
@@ -84,7 +84,7 @@ def _starred(study: Study) -> list[str]:
 def _extrapolation(study: Study) -> Figure:
     errors = {"XGBoost*": study.xgboost_star[0], "BW2*": study.bw2_star}
     charts = [NuclideValues(name, study.truth.z, study.truth.n, e) for name, e in errors.items()]
-    quantity = Quantity(f"{study.truth_title} − predicted mass (MeV)", Scale.SIGNED)
+    quantity = Quantity(f"{study.truth_title} − predicted mass (MeV)", ColourScale.SIGNED)
     notes = [*_starred(study), "XGBoost*: seed 0."]
     chart = NuclideChart(charts, study.measured, study.edition)
     chart.colour(quantity)

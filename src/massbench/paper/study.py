@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from massbench.errors import MassbenchError, require_within
 from massbench.models.combination import correct, fit_model
 from massbench.models.interfaces import Context, Learner, Model
 from massbench.models.tabulation import tabulate_model
+from massbench.output.record import Record
 from massbench.physics.arrays import Bools, Floats, Ints
 from massbench.physics.masses import Masses
 from massbench.running.cache import Arrays, key_for
@@ -65,7 +65,7 @@ class Study:
     bw2_star: Floats
     xgboost_star: Floats
     """These two are against `truth`, over all its nuclei."""
-    record: dict[str, Any]
+    record: Record
 
     @property
     def truth_title(self) -> str:

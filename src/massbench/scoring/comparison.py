@@ -22,7 +22,7 @@ from massbench.scoring.workload import Evaluation
 K = TypeVar("K")
 
 
-class Entry(NamedTuple):
+class RowResult(NamedTuple):
     """A row and what its fits came to, or None if it was not run."""
 
     candidate: Candidate
@@ -48,17 +48,17 @@ class Comparison:
         boards = {name: board for name, board in stored.items() if board}
         pending = {name: scorer for name, scorer in scorers.items() if name not in boards}
 
-        for name, entries in self.entries(pending).items():
-            candidates, results = zip(*entries, strict=True)
+        for name, row_results in self.row_results(pending).items():
+            candidates, results = zip(*row_results, strict=True)
             boards[name] = rank(pending[name], candidates, results, self.common)
             storage.store(keys[name], *boards[name])
         return {name: boards[name] for name in scorers}
 
-    def entries(
+    def row_results(
         self,
         scorers: Mapping[str, Scorer],
         wanted: Callable[[str, Candidate], bool] = lambda trial, candidate: True,
-    ) -> dict[str, list[Entry]]:
+    ) -> dict[str, list[RowResult]]:
         """The rows that are `wanted` in each trial, run but not yet ranked."""
         candidates = {
             name: [candidate for candidate in own if wanted(name, candidate)]
@@ -71,7 +71,7 @@ class Comparison:
             }
         )
         return {
-            name: [Entry(candidate, results.get((name, i))) for i, candidate in enumerate(own)]
+            name: [RowResult(candidate, results.get((name, i))) for i, candidate in enumerate(own)]
             for name, own in candidates.items()
         }
 

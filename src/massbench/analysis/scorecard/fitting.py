@@ -13,7 +13,7 @@ from massbench.models.interfaces import Learner, Model
 from massbench.physics.arrays import Bools
 from massbench.running.schedule import Runner
 from massbench.scoring import statistics as stats
-from massbench.scoring.comparison import Comparison, Entry
+from massbench.scoring.comparison import Comparison, RowResult
 from massbench.scoring.eligibility import eligibility
 from massbench.scoring.exposure import editions_at_hand
 from massbench.scoring.notes import Reason, Status
@@ -39,7 +39,7 @@ class Fitter:
     seeds: int
     run: Runner
 
-    def __call__(self, wanted: Mapping[str, Iterable[Pair]]) -> dict[str, list[Entry]]:
+    def __call__(self, wanted: Mapping[str, Iterable[Pair]]) -> dict[str, list[RowResult]]:
         """Each trial's entries, less those that their edition or family bars."""
         chosen = {
             trial: {_names(*pair): pair for pair in pairs if not self.bar(pair[0], trial)}
@@ -47,7 +47,7 @@ class Fitter:
         }
         pairs = list({key: pair for own in chosen.values() for key, pair in own.items()}.values())
         members = [members_of(self.registry, *pair) for pair in pairs]
-        return Comparison(pairs, members, self.seeds, True, self.run, False).entries(
+        return Comparison(pairs, members, self.seeds, True, self.run, False).row_results(
             {trial: self.scorers[trial] for trial in chosen},
             lambda trial, row: _names(row.model, row.learner) in chosen[trial],
         )
@@ -66,7 +66,7 @@ class Fitter:
 class Fits:
     """What came of it, by trial."""
 
-    entries: dict[str, list[Entry]] = field(default_factory=dict)
+    entries: dict[str, list[RowResult]] = field(default_factory=dict)
     """The model, and then every row that can be compared with it."""
     omitted: dict[str, tuple[Outcome, str]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
@@ -107,19 +107,19 @@ def fit_all(model: Model, learner: Learner, rivals: Rivals, fit: Fitter) -> Fits
     return fits
 
 
-def _covers_enough(entry: Entry, earlier: Sequence[Entry], trial: Trial) -> bool:
+def _covers_enough(entry: RowResult, earlier: Sequence[RowResult], trial: Trial) -> bool:
     """A table may end a little short, where the trial allows. A method may lose no more nuclei."""
     if entry.candidate.learner.corrects:
         return bool(_covered(entry)[_shared(earlier)].all())
     return bool(_covered(entry)[_covered(earlier[0])].mean() >= trial.min_coverage)
 
 
-def _bases(entries: Sequence[Entry], trial: Trial, rivals: Rivals) -> list[Model]:
+def _bases(entries: Sequence[RowResult], trial: Trial, rivals: Rivals) -> list[Model]:
     """The published models that do best alone, and the one that the user's learner corrects."""
     published = {model.name for model in rivals.models}
     shared = _shared(entries)
 
-    def rms(entry: Entry) -> float:
+    def rms(entry: RowResult) -> float:
         assert isinstance(entry.result, Evaluation)
         return stats.rms(entry.result.error[:, shared if shared.any() else _covered(entry)])
 
@@ -130,11 +130,11 @@ def _bases(entries: Sequence[Entry], trial: Trial, rivals: Rivals) -> list[Model
     return [*best, own.model] if own.learner.corrects and own.model.name in published else best
 
 
-def _shared(entries: Sequence[Entry]) -> Bools:
+def _shared(entries: Sequence[RowResult]) -> Bools:
     return np.asarray(np.all([_covered(entry) for entry in entries], axis=0))
 
 
-def _covered(entry: Entry) -> Bools:
+def _covered(entry: RowResult) -> Bools:
     assert isinstance(entry.result, Evaluation)
     return np.asarray(np.isfinite(entry.result.error).all(axis=0))
 

@@ -17,14 +17,14 @@ from massbench.output.assessment_notes import blindness, by_model
 from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.close_up import close_up
 from massbench.output.plots.nuclide_chart import NuclideValues
-from massbench.output.plots.quantities import NUMBERS, Quantity, Scale
-from massbench.output.plots.style import COLOURS, GREY, GUIDE, TINY, marker_style
+from massbench.output.plots.quantities import NUMBERS, ColourScale, Quantity
+from massbench.output.plots.style import COLOURS, GREY, GUIDE, TINY, Handle, Style, marker_style
 from massbench.output.record import run_of
 from massbench.output.text import require_whole
 from massbench.physics.nuclides import element_symbol
 
 _TALLEST = 70  # inches, in which the names of the largest file still fit
-_POINT: dict[str, Any] = {"linestyle": "none", "markersize": 4, "elinewidth": 0.8, "mew": 0.8}
+_POINT: Style = {"linestyle": "none", "markersize": 4, "elinewidth": 0.8, "mew": 0.8}
 
 
 class Part(StrEnum):
@@ -72,11 +72,11 @@ def _masses(assessment: Assessment, ax: Ax) -> Figure:
     band = axes.barh(
         rows, 2 * masses["sigma"], 0.9, -masses["sigma"], color="#F0E442", ec=GREY, lw=0.4
     )
-    legend: dict[str, Any] = {"new, ±1σ": band}
+    legend: dict[str, Handle] = {"new, ±1σ": band}
     places = iter(rows + step for step in np.linspace(-0.4, 0.4, len(models) + 3)[1:-1])
 
     def draw(
-        offset: "pd.Series[float]", sigma: "pd.Series[float]", filled: Any, style: dict[str, Any]
+        offset: "pd.Series[float]", sigma: "pd.Series[float]", filled: Any, style: Style
     ) -> Line2D:
         y, x, bars, filled = next(places), -offset.to_numpy(), sigma.to_numpy(), np.array(filled)
         for shown, face in ((filled, style["color"]), (~filled, "white")):
@@ -120,8 +120,8 @@ def _observables(assessment: Assessment, ax: Ax, only: str = "") -> Figure:
             axes.legend(fontsize=TINY, frameon=False, handlelength=1.2, ncols=1 + len(numbers) // 6)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         canvas.label(axes, NUMBERS[along], f"${symbols[name]['latex']}$ (MeV)")
-    marker: dict[str, Any] = {"color": "black", "linestyle": "none"}
-    legend: dict[str, Any] = {
+    marker: Style = {"color": "black", "linestyle": "none"}
+    legend: dict[str, Handle] = {
         "with the new masses": Line2D([], [], marker="D", markersize=4, **marker),
         "unchanged": Line2D([], [], marker="o", markersize=2.5, **marker),
         f"before, in {assessment.data.label}": Line2D(
@@ -143,9 +143,9 @@ def _chains(axes: Axes, rows: pd.DataFrame, order: list[str], label: str, colour
     gaps = np.flatnonzero((np.diff(measured[order], axis=0) != [0, 1]).any(axis=1)) + 1
     x, y = np.insert(measured[[along, "after"]].to_numpy(float), gaps, np.nan, axis=0).T
     axes.plot(x, y, label=label, color=colour, linewidth=0.8, marker="o", markersize=2.5)
-    old: dict[str, Any] = _POINT | {"marker": "o", "markersize": 4.5, "mfc": "white", "color": GREY}
+    old: Style = _POINT | {"marker": "o", "markersize": 4.5, "mfc": "white", "color": GREY}
     axes.errorbar(new[along], new["before"], new["before_sigma"].fillna(0), **old)
-    now: dict[str, Any] = _POINT | {"marker": "D", "markersize": 3.5, "color": colour, "zorder": 3}
+    now: Style = _POINT | {"marker": "D", "markersize": 3.5, "color": colour, "zorder": 3}
     axes.errorbar(new[along], new["after"], new["after_sigma"].fillna(0), **now)
 
 
@@ -154,14 +154,14 @@ def _neighbours(assessment: Assessment, ax: Ax) -> Figure:
     z, n = frame["Z"].to_numpy(), frame["N"].to_numpy()
     new = masses["Z"].to_numpy(), masses["N"].to_numpy()
     canvas = Canvas([2.6, 2.6], ax, columns=2)
-    shift = Quantity("Shift of the mass excess (MeV)", Scale.SIGNED)
+    shift = Quantity("Shift of the mass excess (MeV)", ColourScale.SIGNED)
     panels = {shift: frame["shift"], Quantity("σ falls by (%)"): 100 * frame["tightening"]}
-    legend: dict[str, Any] = {}
+    legend: dict[str, Handle] = {}
     for axes, (quantity, values) in zip(canvas.axes, panels.items(), strict=True):
         shown = NuclideValues("", z, n, values.to_numpy(float))
         legend = close_up(axes, shown, quantity, assessment.data, np.hstack([(z, n), new]))
         canvas.label(axes, NUMBERS["N"], NUMBERS["Z"])
-        style: dict[str, Any] = {
+        style: Style = {
             "linestyle": "none",
             "color": "black",
             "mfc": "#F0E442",

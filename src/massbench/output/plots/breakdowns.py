@@ -19,7 +19,7 @@ from massbench.output.plots.board_panels import (
 from massbench.output.plots.canvas import Ax, Canvas
 from massbench.output.plots.distance import DISTANCE, add_steps, frame_steps
 from massbench.output.plots.quantities import MOST_CURVES
-from massbench.output.plots.style import SMALL, literal, marker_style
+from massbench.output.plots.style import SMALL, marker_style, verbatim
 from massbench.output.summary import grouped
 from massbench.scoring.board import Row
 from massbench.scoring.groups import GROUPINGS
@@ -146,7 +146,7 @@ def _unequal(panel: BoardPanel, counts: Mapping[str, int]) -> list[str]:
 def _name_groups(axes: Axes, panel: BoardPanel, group: str, counted: bool) -> list[str]:
     labels = group_labels(panel.rows, group)
     counts = {band.label: f"\nn = {band.n}" for band in panel.rows[0].by[group] if counted}
-    axes.set_xticks(range(len(labels)), [literal(each) + counts.get(each, "") for each in labels])
+    axes.set_xticks(range(len(labels)), [verbatim(each) + counts.get(each, "") for each in labels])
     axes.tick_params(axis="x", length=0, labelsize=SMALL)
     axes.set_xlim(-0.5, len(labels) - 0.5)
     for place in range(1, len(labels)):

@@ -1,7 +1,5 @@
 """How often the error bars of a result of `compare` hold."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -10,10 +8,10 @@ from massbench.output.plots.board_panels import board_panels, fitting, has_error
 from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.distance import DISTANCE, add_steps, frame_steps
 from massbench.output.plots.quantities import MOST_CURVES
-from massbench.output.plots.style import GUIDE
+from massbench.output.plots.style import GUIDE, Style
 from massbench.scoring.columns import COVERAGES
 
-_MARKS: tuple[dict[str, Any], ...] = ({"marker": "o", "mfc": "white"}, {"marker": "s"})
+_MARKS: tuple[Style, ...] = ({"marker": "o", "mfc": "white"}, {"marker": "s"})
 
 
 def plot_calibration(

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from massbench.errors import InputError, counted
-from massbench.output.plots.style import LARGE, SMALL, TINY, WIDTH, wrapped
+from massbench.output.plots.style import LARGE, SMALL, TINY, WIDTH, Style, wrapped
 from massbench.progress import log
 
 Ax: TypeAlias = Axes | Sequence[Axes] | NDArray[Any] | None
@@ -82,7 +82,7 @@ class Canvas:
 
     def _add_legend(self, legend: Legend, letters: int) -> None:
         entries = list(legend.values()), ["name"] * len(legend)
-        style: dict[str, Any] = {"fontsize": SMALL, "frameon": False, "handlelength": 2.8}
+        style: Style = {"fontsize": SMALL, "frameon": False, "handlelength": 2.8}
         if self._is_ours:
             columns = max(1, min(len(legend), 5, letters // (max(map(len, legend)) + 7)))
             box = self.figure.legend(*entries, loc="outside upper center", ncols=columns, **style)

@@ -23,7 +23,7 @@ from massbench.output.plots.series import (
     add_series,
     draw_series,
 )
-from massbench.output.plots.style import COLOURS, GREY, TINY, literal
+from massbench.output.plots.style import COLOURS, GREY, TINY, verbatim
 from massbench.physics.nuclides import element_symbol
 from massbench.physics.observables import Observable
 from massbench.predictions.selection import Chain, Constant
@@ -69,7 +69,7 @@ def draw_chains(
         notes.append("A measured value has its masses' errors in quadrature.")
         if any(points.kind in _OWN for points in values.points):
             notes.append("A new one may take its other masses from the older measurements.")
-    quantity = symbol(values.energy) + (f" − {literal(base)}" if base else "") + " (MeV)"
+    quantity = symbol(values.energy) + (f" − {verbatim(base)}" if base else "") + " (MeV)"
     if len(chains) > 1:
         return _draw_many(drawn, list(values.models), quantity, notes, ax)
     (chain,) = chains

@@ -1,7 +1,6 @@
 """Drip lines on the chart of nuclides, over the probability of being bound."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from massbench.errors import InputError
 from massbench.output.plots.canvas import Ax
 from massbench.output.plots.energies import chart_columns
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.style import COLOURS, line_style
+from massbench.output.plots.style import COLOURS, Handle, line_style
 
 _PALE_BLUES = LinearSegmentedColormap.from_list("", ["white", "#74a9cf"])  # lines show on it
 PROBABILITY = chart_columns([])["p_bound"]
@@ -37,7 +36,7 @@ def draw_driplines(
     if probability:
         chart.colour(PROBABILITY.quantity, colours=_PALE_BLUES)
     (axes,) = chart.axes
-    legend: dict[str, Any] = {}
+    legend: dict[str, Handle] = {}
     for number, (name, rows) in enumerate(lines.items()):
         for place, (line, own) in enumerate(rows.groupby("line", sort=False)):
             # With one model each line has a style, and with several each model has.

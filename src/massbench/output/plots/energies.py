@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from massbench.errors import InputError
-from massbench.output.plots.quantities import Quantity, Scale
-from massbench.output.plots.style import literal
+from massbench.output.plots.quantities import ColourScale, Quantity
+from massbench.output.plots.style import verbatim
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.energies import to_mass_excess
 from massbench.physics.masses import Masses
@@ -21,9 +21,9 @@ BINDING_ENERGY = replace(surface.BINDING_ENERGY, label="Binding energy")
 MASSES = (MASS_EXCESS, BINDING_ENERGY)
 
 _OTHER_COLUMNS = {
-    "p_bound": Quantity("Probability of being bound", Scale.SHARE),
-    "p_neutron_bound": Quantity("Probability of being neutron-bound", Scale.SHARE),
-    "p_proton_bound": Quantity("Probability of being proton-bound", Scale.SHARE),
+    "p_bound": Quantity("Probability of being bound", ColourScale.SHARE),
+    "p_neutron_bound": Quantity("Probability of being neutron-bound", ColourScale.SHARE),
+    "p_proton_bound": Quantity("Probability of being proton-bound", ColourScale.SHARE),
     "distance": Quantity("Neutrons from a measured isotope"),
 }
 
@@ -73,7 +73,7 @@ def symbol(energy: Observable) -> str:
     try:
         MathTextParser("path").parse(f"${energy.latex}$")
     except ValueError:
-        return literal(energy.label)
+        return verbatim(energy.label)
     return f"${energy.latex}$"
 
 
@@ -82,7 +82,7 @@ def chart_columns(energies: Iterable[Observable]) -> dict[str, ChartColumn]:
     columns = [ChartColumn(name, quantity) for name, quantity in _OTHER_COLUMNS.items()]
     for energy in energies:
         name = "the mass" if energy in MASSES else symbol(energy)
-        uncertainty = Quantity(f"Uncertainty of {name}, 1σ (MeV)", Scale.LOG)
+        uncertainty = Quantity(f"Uncertainty of {name}, 1σ (MeV)", ColourScale.LOG)
         columns.append(ChartColumn(energy.name, Quantity(f"{symbol(energy)} (MeV)"), energy))
         columns.append(ChartColumn(sigma_column(energy), uncertainty, energy))
     return {column.name: column for column in columns}

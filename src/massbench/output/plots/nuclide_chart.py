@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from massbench.output.plots.canvas import Ax, Canvas, Legend
-from massbench.output.plots.quantities import NUMBERS, Limits, Quantity, Scale
+from massbench.output.plots.quantities import NUMBERS, ColourScale, Limits, Quantity
 from massbench.output.plots.style import GREY, LARGE, SMALL, TINY, WIDTH
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.masses import Masses
@@ -72,11 +72,11 @@ class NuclideChart(Canvas):
         """Show the panels' values on one scale, with its bar. `colours` is a colour map."""
         values = np.concatenate([panel.values for panel in self._panels])
         norm, low, high = _norm(values, quantity.scale, limits)
-        colours = colours or ("RdBu_r" if quantity.scale is Scale.SIGNED else "viridis")
+        colours = colours or ("RdBu_r" if quantity.scale is ColourScale.SIGNED else "viridis")
         for axes, panel in zip(self.axes, self._panels, strict=True):
             grid = np.full(self._shape, np.nan)
             grid[panel.z, panel.n] = panel.values
-            if quantity.scale is Scale.LOG:
+            if quantity.scale is ColourScale.LOG:
                 grid[grid <= 0] = low / 2  # or an exact value would look like none
             image = axes.imshow(grid, colours, norm, origin="lower", interpolation="none")
             axes.set_facecolor(_BACKGROUND)
@@ -88,7 +88,7 @@ class NuclideChart(Canvas):
         )
         bar.set_label(quantity.label, fontsize=LARGE)
         bar.ax.tick_params(labelsize=SMALL)
-        if quantity.scale is Scale.LOG:
+        if quantity.scale is ColourScale.LOG:
             bar.ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1e3 * low else (1,)))
             bar.ax.yaxis.set_major_formatter("{x:g}")
             bar.ax.yaxis.set_minor_formatter(NullFormatter())
@@ -104,20 +104,20 @@ class NuclideChart(Canvas):
         return super().finish(notes, {**(legend or {}), **frame}, more)
 
 
-def _norm(values: Floats, scale: Scale, limits: Limits) -> tuple[Normalize, float, float]:
+def _norm(values: Floats, scale: ColourScale, limits: Limits) -> tuple[Normalize, float, float]:
     if limits:
         low, high = limits
-    elif scale is Scale.SHARE:
+    elif scale is ColourScale.SHARE:
         low, high = 0.0, 1.0
-    elif scale is Scale.SIGNED:
+    elif scale is ColourScale.SIGNED:
         high = float(np.quantile(np.abs(values), 1 - 2 * _CLIPPED)) or 1.0
         low = -high
     else:
-        usable = values[values > 0] if scale is Scale.LOG else values
+        usable = values[values > 0] if scale is ColourScale.LOG else values
         low, high = np.quantile(usable if len(usable) else [1.0], [_CLIPPED, 1 - _CLIPPED])
         if low == high:
-            low, high = (low / 2, high * 2) if scale is Scale.LOG else (low - 1, high + 1)
-    return (LogNorm if scale is Scale.LOG else Normalize)(low, high), low, high
+            low, high = (low / 2, high * 2) if scale is ColourScale.LOG else (low - 1, high + 1)
+    return (LogNorm if scale is ColourScale.LOG else Normalize)(low, high), low, high
 
 
 def _outline(region: Masses) -> list[Any]:

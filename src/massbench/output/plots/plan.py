@@ -1,7 +1,5 @@
 """A plan of measurements: where they lie, and what each brings."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -12,7 +10,7 @@ from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.close_up import close_up
 from massbench.output.plots.nuclide_chart import NuclideValues
 from massbench.output.plots.quantities import NUMBERS, Quantity
-from massbench.output.plots.style import COLOURS, GREY, TINY
+from massbench.output.plots.style import COLOURS, GREY, TINY, Style
 from massbench.output.text import require_whole
 
 
@@ -46,7 +44,7 @@ def plot_plan(plan: Plan, *, ax: Ax = None) -> Figure:
     legend = close_up(chart, values, quantity, plan.data, np.hstack([targets, marked]))
     canvas.label(chart, NUMBERS["N"], NUMBERS["Z"])
     cell = min(220 / np.ptp(chart.get_ylim()), 16)  # about a nuclide's side, in points
-    point: dict[str, Any] = {"linestyle": "none", "color": COLOURS[1]}
+    point: Style = {"linestyle": "none", "color": COLOURS[1]}
     (legend["target"],) = chart.plot(*targets[::-1], marker="o", ms=cell / 3 + 0.6, mew=0, **point)
     (legend["chosen"],) = chart.plot(
         *marked[::-1], marker="s", ms=max(cell * 0.9, 4), mfc="none", mew=1.2, **point

@@ -11,7 +11,7 @@ RESIDUAL = "Measured − predicted mass (MeV)"
 NUMBERS = {"Z": "Proton number $Z$", "N": "Neutron number $N$", "A": "Mass number $A$"}
 
 
-class Scale(Enum):
+class ColourScale(Enum):
     """How values become colours."""
 
     LINEAR = auto()
@@ -26,4 +26,4 @@ class Quantity(NamedTuple):
     """What a colour bar shows. The label is mathtext."""
 
     label: str
-    scale: Scale = Scale.LINEAR
+    scale: ColourScale = ColourScale.LINEAR

@@ -1,7 +1,5 @@
 """Who leads a result of `compare`. These figures draw its numbers and compute none of their own."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -11,17 +9,17 @@ from massbench.output.frames import boards_of
 from massbench.output.plots.board_panels import Standing, board_panels, fitting, rms_axis
 from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.quantities import MOST_ROWS
-from massbench.output.plots.style import COLOURS, GREY, literal, marker_style
+from massbench.output.plots.style import COLOURS, GREY, Style, marker_style, verbatim
 from massbench.output.summary import place
 from massbench.output.text import number
 from massbench.scoring.columns import RANKING
 
-_MARKS: dict[Standing, dict[str, Any]] = {
+_MARKS: dict[Standing, Style] = {
     Standing.LEADING: {"color": COLOURS[1], "marker": "D"},
     Standing.RANKED: {"color": COLOURS[0], "marker": "o"},
     Standing.UNRANKED: {"color": GREY, "marker": "o", "markerfacecolor": "white"},
 }
-_POINT: dict[str, Any] = {"linestyle": "none", "markersize": 4.5, "clip_on": False}
+_POINT: Style = {"linestyle": "none", "markersize": 4.5, "clip_on": False}
 
 
 def plot_leaderboard(
@@ -83,7 +81,7 @@ def plot_leaderboard(
             figures = [f"{f}  n = {row.n}" for f, row in zip(figures, panel.rows, strict=True)]
         name_rows(axes, own_names, figures)
         axes.set_xlim(left=0 if min(values) >= 0 else None)
-        meaning = literal(": ".join(filter(None, [column.label, column.help])))
+        meaning = verbatim(": ".join(filter(None, [column.label, column.help])))
         canvas.label(axes, rms_axis(panel.board) if is_rms else meaning, "", panel.title)
     bars = " Bars: 95% bootstrap intervals of the rms." if is_rms else ""
     return canvas.finish([f"Ranks by rms are in brackets.{bars}"], legend, (p.note for p in panels))

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from massbench.errors import InputError
 from massbench.output.plots.canvas import Ax
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.quantities import RESIDUAL, Limits, Quantity, Scale
+from massbench.output.plots.quantities import RESIDUAL, ColourScale, Limits, Quantity
 from massbench.output.plots.series import Panel, Series, draw_series
 from massbench.output.text import number
 from massbench.physics.arrays import Floats
@@ -37,7 +37,7 @@ def residual_charts(
     z, n = measured.z, measured.n
     panels = [NuclideValues(_scored(name, r), z, n, r) for name, r in residuals.items()]
     chart = NuclideChart(panels, outlined, edition, ax)
-    chart.colour(Quantity(RESIDUAL, Scale.SIGNED), limits)
+    chart.colour(Quantity(RESIDUAL, ColourScale.SIGNED), limits)
     return chart.finish(notes)
 
 

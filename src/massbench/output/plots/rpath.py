@@ -1,7 +1,5 @@
 """The r-process path on the chart of nuclides."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -11,7 +9,7 @@ from massbench.errors import InputError
 from massbench.output.lines import APPROXIMATION, path_heading
 from massbench.output.plots.canvas import Ax
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.style import COLOURS
+from massbench.output.plots.style import COLOURS, Handle, Style
 from massbench.output.record import run_of
 
 
@@ -39,13 +37,13 @@ def plot_rpath(path: pd.DataFrame, *, ax: Ax = None) -> Figure:
     chart = NuclideChart([reach], edition.masses.without_estimates(), edition.label, ax)
     axes, waiting = chart.axes[0], path["waiting_point"].to_numpy()
 
-    legend: dict[str, Any] = {}
+    legend: dict[str, Handle] = {}
     if (known := np.isfinite(low) | np.isfinite(high)).any():
         left, right = np.fmin(low, n)[known] - 0.5, np.fmax(high, n)[known] + 0.5
         legend["95% of samples"] = axes.barh(
             z[known], right - left, 1, left, color=COLOURS[0], alpha=0.25, linewidth=0
         )
-    marker: dict[str, Any] = {"linestyle": "none", "marker": "s", "markeredgewidth": 0}
+    marker: Style = {"linestyle": "none", "marker": "s", "markeredgewidth": 0}
     (legend["most abundant isotope"],) = axes.plot(n, z, color=COLOURS[0], markersize=2.2, **marker)
     if waiting.any():
         (legend["waiting point"],) = axes.plot(

@@ -12,7 +12,7 @@ from massbench.errors import InputError
 from massbench.output.plots.canvas import Ax, Canvas, list_height, name_rows
 from massbench.output.plots.distance import DISTANCE, add_steps, frame_steps
 from massbench.output.plots.nuclide_chart import NuclideChart, NuclideValues
-from massbench.output.plots.quantities import RESIDUAL, Quantity, Scale
+from massbench.output.plots.quantities import RESIDUAL, ColourScale, Quantity
 from massbench.output.plots.style import SMALL, line_style, marker_style, wrapped
 from massbench.output.scorecard import sentences
 from massbench.output.scorecard.sentences import marked_test, row_title
@@ -144,7 +144,7 @@ def _errors(card: Scorecard, results: Sequence[Result], ax: Ax) -> Figure:
     measured = trial.known or trial.test.updated(trial.folds[0].train)
     edition = trial.datasets[-1].label if trial.datasets else "this test"
     chart = NuclideChart([NuclideValues(title, cases.z, cases.n, residual)], measured, edition, ax)
-    chart.colour(Quantity(RESIDUAL, Scale.SIGNED))
+    chart.colour(Quantity(RESIDUAL, ColourScale.SIGNED))
     notes = ["The first seed's errors."] if len(result.own.errors.error) > 1 else []
     if trial.in_sample:
         notes.append(sentences.IN_SAMPLE_NOTE)

@@ -12,13 +12,13 @@ from matplotlib.ticker import MaxNLocator
 from massbench.output.plots.canvas import Ax, Canvas
 from massbench.output.plots.measurements import PointKind
 from massbench.output.plots.quantities import NUMBERS
-from massbench.output.plots.style import GREY, TINY, line_style, marker_style
+from massbench.output.plots.style import GREY, TINY, Style, line_style, marker_style
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.shells import MAGIC_NUMBERS
 
 Kind: TypeAlias = Literal["curve", "joined", "scatter"] | PointKind
 
-POINTS: dict[str, dict[str, Any]] = {
+POINTS: dict[str, Style] = {
     "measured": {"marker": "o", "markersize": 3, "color": "black", "zorder": 4},
     "estimated": {"marker": "o", "markersize": 3.5, "color": GREY, "mfc": "white", "zorder": 3},
     "new": {"marker": "*", "markersize": 9, "color": "black", "mfc": "#F0E442", "zorder": 5},
@@ -72,7 +72,7 @@ def draw_series(
 def add_series(axes: Axes, series: Series, index: int, **overrides: Any) -> Any:
     """Draw it in its kind's style, or a model in the style of `index`. Gives its handle."""
     known = np.isfinite(series.y)
-    style: dict[str, Any]
+    style: Style
     if series.kind in POINTS:
         bars = None if series.sigma is None else series.sigma[known]
         style = {"linestyle": "none", "elinewidth": 0.8, "mew": 0.6, **POINTS[series.kind]}

@@ -1,9 +1,14 @@
 """What all figures share: sizes, colours, line styles and the handling of text."""
 
 import textwrap
-from typing import Any
+from typing import Any, TypeAlias
 
 from massbench.output.text import printable
+
+Style: TypeAlias = dict[str, Any]
+"""Keywords for one of matplotlib's drawing calls."""
+Handle: TypeAlias = object
+"""What stands for a series in a legend: an artist, or a tuple of them."""
 
 WIDTH = 7.0  # inches: two columns of a journal
 LARGE, SMALL, TINY = 9, 8, 7  # points
@@ -17,27 +22,27 @@ COLOURS = (
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1.2, 1, 1.2, 1, 1.2)))
 _MARKERS = "osD^vPX"
 
-GUIDE: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": "--", "zorder": 0}
+GUIDE: Style = {"color": GREY, "linewidth": 0.8, "linestyle": "--", "zorder": 0}
 """For a line that marks a value to compare with."""
 
 
-def literal(text: str) -> str:
+def verbatim(text: str) -> str:
     """The text as matplotlib must get it to draw it unchanged."""
     return printable(text).replace("$", r"\$")
 
 
 def wrapped(text: str, letters: int) -> str:
     """The same, in lines of at most so many letters."""
-    return "\n".join(map(literal, textwrap.wrap(printable(text), letters, break_on_hyphens=False)))
+    return "\n".join(map(verbatim, textwrap.wrap(printable(text), letters, break_on_hyphens=False)))
 
 
-def line_style(index: int) -> dict[str, Any]:
+def line_style(index: int) -> Style:
     """A colour and dashes, which together differ for the first 50 lines."""
     turn, colour = divmod(index, len(COLOURS))
     dashes = _DASHES[(colour + turn) % len(_DASHES)]
     return {"color": COLOURS[colour], "linestyle": dashes, "linewidth": 1.2}
 
 
-def marker_style(index: int) -> dict[str, Any]:
+def marker_style(index: int) -> Style:
     """The same colour, with a marker."""
     return {"color": COLOURS[index % len(COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}

@@ -9,7 +9,7 @@ from massbench.output.frames import boards_of
 from massbench.output.plots.board_panels import Standing, rms_axis
 from massbench.output.plots.breakdowns import group_axis, group_labels
 from massbench.output.plots.distance import DISTANCE
-from massbench.output.record import run_of
+from massbench.output.record import Record, run_of
 from massbench.output.summary import missing_tables, place, remarks, verdict
 from massbench.output.text import number
 from massbench.scoring.board import Band, Board, CurvePoint, Row, Step
@@ -21,7 +21,7 @@ _DECIMALS = 5  # of a value that is drawn
 _LEADERS = 10  # the rows in a board's first picture
 
 
-def board_content(frame: pd.DataFrame) -> dict[str, Any]:
+def board_content(frame: pd.DataFrame) -> Record:
     """Each benchmark's sentences, picture, table and breakdowns; then what the run rests on."""
     run = run_of(frame)
     return {
@@ -34,7 +34,7 @@ def board_content(frame: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _board(board: Board) -> dict[str, Any]:
+def _board(board: Board) -> Record:
     rows, columns = board.scored, _columns(board)
     return {
         "name": board.benchmark,
@@ -75,7 +75,7 @@ def _cell(row: Row, column: Column) -> tuple[str, float | None]:
     return text, None if value is None else float(f"{value:.6g}")
 
 
-def _point(row: Row) -> dict[str, Any]:
+def _point(row: Row) -> Record:
     low, high = row.interval or (None, None)
     interval = f" (95%: {number(low)} to {number(high)})" if row.interval else ""
     return {
@@ -92,7 +92,7 @@ def _point(row: Row) -> dict[str, Any]:
     }
 
 
-def _breakdowns(rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
+def _breakdowns(rows: Sequence[Row]) -> Iterator[Record]:
     """By each step of distance, by each other group, and by the share that is trained on."""
     steps = {row.name: {step.distance: step for step in row.by_distance} for row in rows}
     if by_step := sorted({distance for own in steps.values() for distance in own}):
@@ -112,7 +112,7 @@ def _breakdown(
     labels: Sequence[str] | Sequence[float],
     rows: Sequence[Row],
     scores: Mapping[str, Mapping[Any, Step | Band | CurvePoint]],
-) -> dict[str, Any]:
+) -> Record:
     curves = []
     for row in rows:
         own = [scores[row.name].get(label) for label in labels]

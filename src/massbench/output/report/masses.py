@@ -1,7 +1,6 @@
 """Each row's masses and error bars, the measurements, and the forms that give any observable."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from massbench.data.datasets import Dataset
 from massbench.output.plots.energies import MASSES, offset
 from massbench.output.plots.measurements import MeasuredPoints, measured_points, own_masses
 from massbench.output.plots.notes import predictor_notes
+from massbench.output.record import Record
 from massbench.output.report.charting import PRINTED, ChartedRow
 from massbench.output.report.packing import Packed, pack
 from massbench.physics.arrays import Floats, Ints
@@ -27,7 +27,7 @@ def mass_content(
     data: Dataset,
     new: Sequence[Dataset],
     first_shown: str,
-) -> dict[str, Any]:
+) -> Record:
     """All of it over one list of nuclides, which holds every one that has a value."""
     points = list(measured_points(data, new))
     if data.edition:
@@ -66,7 +66,7 @@ def _first_nuclide(points: Sequence[MeasuredPoints], nuclides: Masses) -> int:
     return int(nuclides.index(some.z, some.n)[row])
 
 
-def _quantity(energy: Observable, nuclides: Masses) -> dict[str, Any]:
+def _quantity(energy: Observable, nuclides: Masses) -> Record:
     """Its constant and terms. A term is the step in the list to a mass, and its coefficient."""
     z, n = nuclides.z, nuclides.n
     form = energy.form(z, n)
@@ -86,7 +86,7 @@ def _quantity(energy: Observable, nuclides: Masses) -> dict[str, Any]:
 
 def _measurements(
     points: MeasuredPoints, energies: Sequence[Observable], z: Ints, n: Ints
-) -> dict[str, Any]:
+) -> Record:
     observed = [points.observe(energy, z, n) for energy in energies]
     return {
         "name": points.name,
@@ -96,7 +96,7 @@ def _measurements(
     }
 
 
-def _chart(row: ChartedRow, nuclides: Masses) -> dict[str, Any]:
+def _chart(row: ChartedRow, nuclides: Masses) -> Record:
     predictor, places = row.predictor, nuclides.index(row.arrays["z"], row.arrays["n"])
 
     def spread(values: Floats, decimals: int) -> Packed:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from massbench.analysis.scorecard.card import Match, Outcome, Result, Role, Scorecard
-from massbench.output.captioned import Column, captioned
+from massbench.output.captioned import TextColumn, captioned
 from massbench.output.scorecard import sentences
 from massbench.output.scorecard.cells import added_scores, p_value, shared_cell
 from massbench.output.scorecard.sentences import guided_mark, marked_test
@@ -67,15 +67,20 @@ def summary(card: Scorecard) -> str:
     """A line for each test, with the rms of the model and of its three rivals."""
     results = card.results
     columns = [
-        Column("Test", [marked_test(result) for result in results], right=False),
-        Column("n", [str(result.own.n) for result in results], "$n$"),
-        Column(_heading(card), [number(r.own.rms) + guided_mark(r.own) for r in results]),
+        TextColumn("Test", [marked_test(result) for result in results], right=False),
+        TextColumn("n", [str(result.own.n) for result in results], "$n$"),
+        TextColumn(_heading(card), [number(r.own.rms) + guided_mark(r.own) for r in results]),
     ]
     for role, header in {Role.TABLE: "Best table", Role.METHOD: "Best method"}.items():
         matches = [result.matches.get(role) for result in results]
         names = [match.rival.title if match else "" for match in matches]
-        columns += [Column(header, names, right=False), Column("rms", list(map(_signed, matches)))]
-    columns.append(Column("Blend", [_signed(result.matches.get(Role.BLEND)) for result in results]))
+        columns += [
+            TextColumn(header, names, right=False),
+            TextColumn("rms", list(map(_signed, matches))),
+        ]
+    columns.append(
+        TextColumn("Blend", [_signed(result.matches.get(Role.BLEND)) for result in results])
+    )
     caption = (
         f"Rms deviations, in MeV, of {card.title} and of its rivals, on the same n nuclei in "
         "each line. The sign after a rival says whether the model wins (+), loses (\u2013) or "
@@ -102,12 +107,12 @@ def _signed(match: Match | None) -> str:
     return Latex(rf"{number(match.rival.rms)}\,$({_SIGNS[match.outcome]})${mark}")
 
 
-def _rows(card: Scorecard, results: Sequence[Result]) -> tuple[list[Row], list[Column]]:
+def _rows(card: Scorecard, results: Sequence[Result]) -> tuple[list[Row], list[TextColumn]]:
     """Every row of these tests, and the columns that name them."""
     lines = [(result, row) for result in results for row in result.rows]
     tests = [marked_test(result) if row is result.own else "" for result, row in lines]
     names = [(_heading(card) if row is r.own else row.title) + guided_mark(row) for r, row in lines]
-    columns = [Column("Test", tests, right=False), Column("Model", names, right=False)]
+    columns = [TextColumn("Test", tests, right=False), TextColumn("Model", names, right=False)]
     return [row for _, row in lines], columns
 
 
@@ -115,7 +120,7 @@ def _details(card: Scorecard, results: Sequence[Result], where: str) -> str:
     rows, columns = _rows(card, results)
     for name, header in _DETAILS.items():
         cells = [_RANGE.sub("\u2013", shared_cell(row, STANDARD[name])) for row in rows]
-        columns.append(Column(name, cells, header))
+        columns.append(TextColumn(name, cells, header))
     tested = {id(m.rival): m.p_value for result in results for m in result.matches.values()}
     cells = [Latex(f"${p_value(tested[id(row)])}$") if id(row) in tested else "" for row in rows]
     caption = (
@@ -124,7 +129,7 @@ def _details(card: Scorecard, results: Sequence[Result], where: str) -> str:
         "and alpha-decay energies, the share inside the 95% error bars, and the p value of the "
         "paired test against the model."
     )
-    return _table(caption, [*columns, Column("p", cells, "$p$")], sentences.marks(results))
+    return _table(caption, [*columns, TextColumn("p", cells, "$p$")], sentences.marks(results))
 
 
 def _added_scores(card: Scorecard, added: Sequence[metrics.Column], results: list[Result]) -> str:
@@ -132,14 +137,14 @@ def _added_scores(card: Scorecard, added: Sequence[metrics.Column], results: lis
     notes = []
     for score in added:
         header = score.label[:1].upper() + score.label[1:]
-        columns.append(Column(header, [shared_cell(row, score) for row in rows], score.latex))
+        columns.append(TextColumn(header, [shared_cell(row, score) for row in rows], score.latex))
         if score.help:
             notes.append(f"{header}: {score.help}.")
     caption = f"Other scores of {card.title} and of its rivals."
     return _table(caption, columns, [*notes, *sentences.marks(results)])
 
 
-def _table(caption: str, columns: Sequence[Column], notes: Iterable[str]) -> str:
+def _table(caption: str, columns: Sequence[TextColumn], notes: Iterable[str]) -> str:
     return portable(captioned(caption, [columns], notes, "latex", 0)) if columns[0].cells else ""
 
 
