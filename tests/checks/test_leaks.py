@@ -51,6 +51,10 @@ def carries(noise):
     return lambda train, context: table.at
 
 
+def carries_the_light_ones(train, context):
+    return dz28().updated(MEASURED.where(MEASURED.z < 30)).at
+
+
 def learns_the_answer(data, context):
     base = context.base.fit(MEASURED, context).predict
     return lambda z, n: np.nan_to_num(MEASURED.at(z, n) - base(z, n))
@@ -68,6 +72,7 @@ def learns_the_answer(data, context):
         (Model("m", opens_the_file, refits=True), "AME2020 is loaded"),
         (Model("m", carries(0)), "masses of nuclei that were withheld"),
         (Model("m", carries(0.07), refits=True), "beyond any prediction"),
+        (Model("m", carries_the_light_ones, refits=True), "masses of nuclei that were withheld"),
         (Learner("m", learns_the_answer), "masses of nuclei that were withheld"),
     ],
 )
@@ -101,3 +106,10 @@ def massbench_learners():
 def test_measurements_loaded_at_import_count(tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
     assert "AME2020 is loaded" in failures(tmp_path / "mine.py")["loading"]
+
+
+def test_a_learner_is_handed_its_models_masses():
+    def scale(data, context):
+        return lambda z, n: 1e-4 * context.modelled(z, n)
+
+    assert failures(Learner("scale", scale)) == {}

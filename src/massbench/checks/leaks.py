@@ -16,7 +16,7 @@ from massbench.models.interfaces import Component, Model
 from massbench.models.tabulation import tabulate_model
 from massbench.physics.masses import Masses
 
-WITHHELD_ELEMENTS = [*range(30, 42), *range(60, 72), *range(90, 102)]
+WITHHELD_ELEMENTS = [*range(12, 22), *range(30, 42), *range(60, 72), *range(90, 102)]
 """Bands so wide that no neighbour gives their masses away."""
 LEAST_HONEST_RMS = 0.1  # MeV: a third of what the best mass formulas reach
 _ENOUGH = 20

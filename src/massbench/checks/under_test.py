@@ -35,9 +35,11 @@ class ComponentUnderTest:
 
     def context(self, seed: int = 0) -> Context:
         """What it is handed beside its data."""
-        corrects = isinstance(self.component, Learner)
-        base = formula("liquid drop", liquid_drop, refit=False) if corrects else None
-        return Context(seed, {member.name: member for member in self.members}, base=base)
+        members = {member.name: member for member in self.members}
+        if not isinstance(self.component, Learner):
+            return Context(seed, members)
+        base = formula("liquid drop", liquid_drop, refit=False)
+        return Context(seed, members, base=base, modelled=liquid_drop)
 
     def fit(self, seed: int = 0) -> Fitted:
         """Fit it anew, as a benchmark would."""
