@@ -4,10 +4,9 @@ from collections import Counter
 
 import pandas as pd
 
-from massbench.output.record import run_of
+from massbench.output.record import Record, run_of
 from massbench.output.summary import grouped
 from massbench.output.text import check_format, format_frame, grid, number, prose, records
-from massbench.paper.numbers import Row
 
 REPRODUCED, NOT_REPRODUCED = "reproduced", "not reproduced"
 NOT_TESTED, NO_FIGURE = "not tested", "no exact figure"
@@ -58,7 +57,7 @@ def format_paper(frame: pd.DataFrame, format: str = "table", *, width: int = 100
     return "\n\n".join([table, *(prose(part, format, width) for part in (summary, notes, [key]))])
 
 
-def _cells(row: Row) -> list[str]:
+def _cells(row: Record) -> list[str]:
     digits = 3 if row["paper_words"] else row["paper_decimals"]
     stated = row["paper_words"] or number(row["paper"], digits)
     interval, first = "", number(row["seed_0"], digits)
