@@ -270,9 +270,11 @@ def massbench_models():
     return [massbench.Model("noisy", noisy, random=True, refits=True),
             massbench.Model("wrap", wrap, combines=True, refits=True)]
 """)
-    board = rows(["noisy", "wrap"], "none", "rms", plugins=plugin, jobs=1)
+    board = rows(["noisy", "wrap", "mean:members=noisy"], "none", "rms", plugins=plugin, jobs=1)
     assert board.rms_spread["wrap"] == board.rms_spread["noisy"] > 1
     assert board.rms_test["wrap"] == board.rms_test["noisy"]
+    scores = board[["rms_test", "rms_spread"]]
+    assert scores.loc["mean:members=noisy"].tolist() == pytest.approx(scores.loc["noisy"].tolist())
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ class Fitted:
 def fit_checked(component: Component, data: Masses | Residuals, context: Context) -> Fitted:
     """Fit a model or learner. The context's models reach it only if it `combines`."""
     members = context.models.values() if component.combines else ()
-    models = {m.name: replace(m, fit=partial(_fit_member, m)) for m in members}
+    models = {m.name: replace(m, fit=MemberFit(m, context.seed)) for m in members}
     if isinstance(data, Masses):
         data = data.where(np.ones(len(data), bool))  # a copy: attributes can be forced
     with plugin_code(component.name):
@@ -94,9 +94,16 @@ def _numbers(parameters: object) -> dict[str, float]:
     return {str(k): float(v) for k, v in pairs if isinstance(v, int | float) and np.isfinite(v)}
 
 
-def _fit_member(model: Model, train: Masses, context: Context) -> SimpleNamespace:
-    methods = vars(fit_checked(model, train, context)) | {"estimator": None}
-    return SimpleNamespace(**{name: method for name, method in methods.items() if method})
+@dataclass(frozen=True)
+class MemberFit:
+    """The `fit` of a model in `context.models`, with the seed of the fit that it is a member of."""
+
+    model: Model
+    seed: int
+
+    def __call__(self, train: Masses, context: Context) -> SimpleNamespace:
+        methods = vars(fit_checked(self.model, train, context)) | {"estimator": None}
+        return SimpleNamespace(**{name: method for name, method in methods.items() if method})
 
 
 def _call(

@@ -1,7 +1,7 @@
 """A fitted model's masses over its whole chart."""
 
 from massbench.models.combination import fit_model
-from massbench.models.fitted import Fitted
+from massbench.models.fitted import Fitted, MemberFit
 from massbench.models.interfaces import Model
 from massbench.physics.chart import formula_chart
 from massbench.physics.masses import Masses
@@ -19,7 +19,8 @@ def tabulate_model(model: Model, train: Masses) -> Masses:
     Parameters
     ----------
     model : Model
-        A model that does not combine others.
+        A model that does not combine others. One of ``context.models`` is fitted with that
+        context's seed, and any other with seed 0.
     train : Masses
         What to fit it to. A table ignores this.
 
@@ -28,4 +29,5 @@ def tabulate_model(model: Model, train: Masses) -> Masses:
     Masses
         Every nuclide of a table, or for a formula those of the stated chart.
     """
-    return whole_chart(fit_model(model, train))
+    seed = model.fit.seed if isinstance(model.fit, MemberFit) else 0
+    return whole_chart(fit_model(model, train, seed))
