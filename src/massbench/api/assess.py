@@ -19,6 +19,7 @@ from massbench.errors import InputError
 from massbench.files import Output, one_run, reserve_folder
 from massbench.models.interfaces import pair_title
 from massbench.output.assessment import Tables, Unit
+from massbench.output.captioned import article, figure_float
 from massbench.output.plots.saving import (
     DPI,
     check_dpi,
@@ -124,20 +125,12 @@ def _write(
 
     tables = Tables(assessment, "latex", unit)
     contents: dict[str, str | bytes] = {_REFERENCES: citations(assessment.masses)}
-    document = [r"\documentclass{article}", r"\usepackage[margin=2cm]{geometry}"]
-    document += [r"\usepackage{graphicx}", r"\begin{document}"]
+    body = []
     for part in _PARTS:
         contents[f"{part}.tex"] = f"{getattr(tables, part)()}\n"
         contents[f"{part}.csv"] = f"{to_csv(getattr(assessment, part))}\n"
         contents[f"{part}.{suffix}"] = figure_bytes(plot_assessment(assessment, part), suffix, dpi)
-        size = r"width=\linewidth,height=0.9\textheight,keepaspectratio"
-        picture = [
-            r"\begin{figure}[htbp]",
-            rf"\includegraphics[{size}]{{{part}.{suffix}}}",
-            r"\end{figure}",
-        ]
-        shown = [] if suffix == "svg" else picture  # LaTeX cannot include SVG
-        document += [rf"\input{{{part}.tex}}", *shown, r"\clearpage"]
-    contents[_DOCUMENT] = "\n".join([*document, r"\end{document}", ""])
+        body += [rf"\input{{{part}.tex}}", *figure_float(f"{part}.{suffix}"), r"\clearpage"]
+    contents[_DOCUMENT] = article(body)
     for name, content in contents.items():
         files[name].write(content)

@@ -13,7 +13,7 @@ from massbench.output.record import with_run
 from massbench.physics.arrays import Floats, Ints
 from massbench.predictions.columns import nuclide_columns
 from massbench.predictions.predictor import MassPredictor
-from massbench.predictions.selection import Chain, Nuclides
+from massbench.predictions.selection import Nuclides, listed_or_chain
 from massbench.progress import plugin_code
 
 PAPER_MODEL, PAPER_LEARNER = "bw2", "xgboost"
@@ -56,15 +56,13 @@ def contributions(
     ['from_valence_n', 'from_promiscuity', 'from_bias', 'total']
     """
     check_keywords(contributions, options)
-    if nuclides is not None and chain is not None:
-        raise InputError("give either nuclides (132Sn) or a chain (--chain Sn), not both")
+    asked = listed_or_chain(nuclides, chain)
     if not isinstance(model, MassPredictor):
         options.setdefault("learner", PAPER_LEARNER)
     predictor = fit_one(
         model or (None if options.get("tables") is not None else PAPER_MODEL), **options
     )
 
-    asked = nuclides if chain is None else Chain.parse(chain)
     if asked is None:
         train = predictor.train
         covered = np.isfinite(predictor.model_surface.binding_energy(train.z, train.n))

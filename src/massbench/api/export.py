@@ -160,10 +160,8 @@ def _template(
 
 def _offers(predictor: MassPredictor) -> tuple[Masses, Masses]:
     """The measured masses to use, and the model's. No model is trusted below Z, N = 8."""
-    known, model = (
-        predictor.measurements.masses.without_estimates(),
-        predictor.model_surface.chart(),
-    )
+    known = predictor.measurements.masses.without_estimates()
+    model = predictor.model_surface.chart()
     if not predictor.prefers_measured:
         known = known.where(~in_range(known.z, known.n))
     return known, model if predictor.evaluation else model.where(in_range(model.z, model.n))

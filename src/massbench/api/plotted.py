@@ -26,15 +26,15 @@ from massbench.scoring.board import pair_name
 Plottable: TypeAlias = ModelSpec | pd.DataFrame
 Plottables: TypeAlias = Plottable | Sequence[Plottable] | None
 Learners: TypeAlias = str | Learner | Sequence[str | Learner] | None
-Region: TypeAlias = Callable[[Ints, Ints], Bools]
-Result: TypeAlias = MassPredictor | pd.DataFrame
+Mask: TypeAlias = Callable[[Ints, Ints], Bools]
+Predictions: TypeAlias = MassPredictor | pd.DataFrame
 
 
 @dataclass(frozen=True)
 class Plotted:
     """The models of a figure, and any that is subtracted from them, by name."""
 
-    results: dict[str, Result]
+    results: dict[str, Predictions]
     shown: list[str]
     reference: str | None
     data: Dataset
@@ -51,7 +51,7 @@ class Plotted:
         return choose_observable(self.registry, spec)
 
     def values(
-        self, name: str, energy: Observable, column: str = "", where: Region | None = None
+        self, name: str, energy: Observable, column: str = "", where: Mask | None = None
     ) -> Values:
         """A model's energy, or another column. A predictor is asked only `where` it must be."""
         result = self.results[name]
@@ -84,13 +84,13 @@ def gather(
 ) -> Plotted:
     """Each name with each learner, and each result. The user's files are read once."""
     registry, own = registry_with(options.get("tables"), options.get("plugins"))
-    given = [item for item in as_list(models) if isinstance(item, Result)]
-    names = [item for item in as_list(models) if not isinstance(item, Result)]
+    given = [item for item in as_list(models) if isinstance(item, Predictions)]
+    names = [item for item in as_list(models) if not isinstance(item, Predictions)]
     learners = as_list(learners) or as_list(options.get("learner"))
     data = _measurements(given, options)
     settled = options | {"tables": own, "data": data}
 
-    results: dict[str, Result] = {}
+    results: dict[str, Predictions] = {}
     for result in given:
         for name, part in _by_model(result):
             _add(results, name, part)
@@ -112,9 +112,11 @@ def gather(
     return Plotted(results, shown, base, data, registry)
 
 
-def _add_reference(results: dict[str, Result], reference: Plottable, options: FitOptions) -> str:
+def _add_reference(
+    results: dict[str, Predictions], reference: Plottable, options: FitOptions
+) -> str:
     """Its name: that of a model that is drawn, or else of one that is added, with no learner."""
-    if isinstance(reference, Result):
+    if isinstance(reference, Predictions):
         first, *others = _by_model(reference)
         if others:
             raise InputError(f"this takes the predictions of one model, not of {len(others) + 1}")
@@ -127,7 +129,7 @@ def _add_reference(results: dict[str, Result], reference: Plottable, options: Fi
     return predictor.name
 
 
-def _add(results: dict[str, Result], name: str, result: Result) -> str:
+def _add(results: dict[str, Predictions], name: str, result: Predictions) -> str:
     """The name that it is added under, which has its data in it if another model has the same."""
     if results.get(name, result) is not result:
         data = (
@@ -139,7 +141,7 @@ def _add(results: dict[str, Result], name: str, result: Result) -> str:
     return name
 
 
-def _by_model(result: Result) -> Iterator[tuple[str, Result]]:
+def _by_model(result: Predictions) -> Iterator[tuple[str, Predictions]]:
     if isinstance(result, MassPredictor):
         yield result.name, result
         return
@@ -153,7 +155,7 @@ def _by_model(result: Result) -> Iterator[tuple[str, Result]]:
         yield pair_name(*map(str, pair)), rows
 
 
-def _measurements(given: Sequence[Result], options: FitOptions) -> Dataset:
+def _measurements(given: Sequence[Predictions], options: FitOptions) -> Dataset:
     """`data`, or else what the first result was trained on."""
     if options.get("data") is not None or not given:
         return load_dataset(options.get("data"))

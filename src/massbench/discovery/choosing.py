@@ -42,7 +42,7 @@ def choose_model(registry: Registry, spec: str | Model) -> Model:
             f"a model is a name or a Model, not a {type(spec).__name__}: "
             "make one with massbench.formula or massbench.table"
         )
-    elif spec.lower() in edition_entries() and not registry.is_taken("model", spec):
+    elif spec.lower() in edition_entries():
         raise InputError(
             f"{spec} is an edition of measurements, not a model: "
             "to train or test on it, give its year in --split or --data"

@@ -110,3 +110,21 @@ def _floats(caption: str, parts: Sequence[Sequence[TextColumn]]) -> Iterator[str
             page_break = [r"\clearpage"] if top else []
             yield "\n".join([*page_break, *lines, r"\end{table}"])
             text = "Continued."
+
+
+def figure_float(file: str, caption: str = "") -> list[str]:
+    """The lines that show a figure's file; none for SVG, which LaTeX cannot include."""
+    if file.endswith(".svg"):
+        return []
+    size = r"width=\linewidth,height=0.85\textheight,keepaspectratio"
+    lines = [r"\begin{figure}[htbp]\centering", rf"\includegraphics[{size}]{{{file}}}"]
+    if caption:
+        lines.append(rf"\caption{{{escape(caption, 'latex')}}}")
+    return [*lines, r"\end{figure}"]
+
+
+def article(body: Iterable[str]) -> str:
+    """A whole LaTeX document with these lines in it."""
+    head = [r"\documentclass{article}", r"\usepackage[margin=1.5cm,bottom=2cm]{geometry}"]
+    head += [r"\usepackage{graphicx}", r"\begin{document}"]
+    return "\n".join([*head, *body, r"\end{document}", ""])

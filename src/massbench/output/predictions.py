@@ -1,7 +1,7 @@
 """Predictions and samples for people to read."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -99,7 +99,7 @@ def _measured(row: _Row, name: str) -> str:
     return with_error(row[f"measured_{name}"], sigma)
 
 
-def _card(rows: list[dict[str, Any]], labels: Mapping[str, str], best: bool, format: str) -> str:
+def _card(rows: Sequence[_Row], labels: Mapping[str, str], best: bool, format: str) -> str:
     first = rows[0]
     headers = [f"{first['nuclide']} (Z={first['Z']}, N={first['N']})", *map(_name, rows)]
     cells = [[label, *(_cell(row, name) for row in rows)] for name, label in labels.items()]
@@ -116,7 +116,7 @@ def _card(rows: list[dict[str, Any]], labels: Mapping[str, str], best: bool, for
 
 
 def _listing(
-    rows: list[dict[str, Any]],
+    rows: Sequence[_Row],
     labels: Mapping[str, str],
     asked: list[str],
     best: bool,

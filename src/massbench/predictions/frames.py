@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ from massbench.physics.masses import in_range
 from massbench.physics.observables import DIFFERENCES, Observable
 from massbench.predictions.algebra import distinct, side_by_side
 from massbench.predictions.binding import SIDES, both_positive
-from massbench.predictions.columns import mass_columns, nuclide_columns
+from massbench.predictions.columns import Columns, mass_columns, nuclide_columns
 from massbench.predictions.measured import directly_measured, measured_observable
 from massbench.predictions.surface import BINDING_ENERGY, MassSurface
 from massbench.predictions.trained import TrainedModel
@@ -176,7 +175,7 @@ def _measured(
 
 def _origins(
     predictor: TrainedModel, z: Ints, n: Ints, observables: Sequence[Observable]
-) -> dict[str, Any]:
+) -> Columns:
     """What each row rests on. Only an edition's own values can rest on its estimates."""
     data, surface = predictor.measurements, predictor.own_surface
     estimates = data.masses.where(data.masses.estimated & (predictor.evaluation is not None))

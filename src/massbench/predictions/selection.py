@@ -90,7 +90,7 @@ class Chain:
 
 
 def listed_or_chain(
-    nuclides: Nuclides | None, chain: str | Chain | None
+    nuclides: Nuclides | None, chain: str | int | Chain | None
 ) -> Nuclides | Chain | None:
     """Whichever of the two is given, or None for the whole chart."""
     if chain is not None and nuclides is not None:

@@ -1,10 +1,10 @@
 """A scorecard's tables for a paper, and a document that shows them with the rest."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from massbench.analysis.scorecard.card import Match, Outcome, Result, Role, Scorecard
-from massbench.output.captioned import TextColumn, captioned
+from massbench.output.captioned import TextColumn, article, captioned, figure_float
 from massbench.output.scorecard import sentences
 from massbench.output.scorecard.cells import added_scores, p_value, shared_cell
 from massbench.output.scorecard.sentences import guided_mark, marked_test
@@ -150,26 +150,9 @@ def _table(caption: str, columns: Sequence[TextColumn], notes: Iterable[str]) ->
 
 def document(card: Scorecard, figures: Sequence[str], suffix: str, references: str) -> str:
     """A document that inputs every part and figure."""
-    lines = [
-        r"\documentclass{article}",
-        r"\usepackage[margin=1.5cm,bottom=2cm]{geometry}",
-        r"\usepackage{graphicx}",
-        r"\begin{document}",
-        rf"\section*{{Scorecard of {escape(card.title, 'latex')}}}",
-        *(rf"\input{{{part}.tex}}" + "\n" for part in PARTS),
-        *_floats(card, figures if suffix != "svg" else (), suffix),
-        r"\clearpage",
-        r"\bibliographystyle{unsrt}",
-        rf"\bibliography{{{references}}}",
-        r"\end{document}",
-    ]
-    return portable("\n".join(lines)) + "\n"
-
-
-def _floats(card: Scorecard, figures: Iterable[str], suffix: str) -> Iterator[str]:
-    size = r"width=\linewidth,height=0.85\textheight,keepaspectratio"
+    lines = [rf"\section*{{Scorecard of {escape(card.title, 'latex')}}}"]
+    lines += [rf"\input{{{part}.tex}}" + "\n" for part in PARTS]
     for name in figures:
-        yield r"\begin{figure}[htbp]\centering"
-        yield rf"\includegraphics[{size}]{{{name}.{suffix}}}"
-        yield rf"\caption{{{escape(FIGURES[name].format(card.title), 'latex')}}}"
-        yield r"\end{figure}"
+        lines += figure_float(f"{name}.{suffix}", FIGURES[name].format(card.title))
+    lines += [r"\clearpage", r"\bibliographystyle{unsrt}", rf"\bibliography{{{references}}}"]
+    return portable(article(lines))
