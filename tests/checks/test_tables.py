@@ -26,6 +26,7 @@ def test_a_sound_table_passes(hfb):
     assert "edition=" in having(findings, "remark")["declared"]
 
 
+@pytest.mark.slow
 def test_every_table_of_the_catalogue_passes(downloads):
     findings = {name: massbench.check(name) for name in massbench.table_entries()}
     assert not [name for name, rows in findings.items() if having(rows, "failed")]

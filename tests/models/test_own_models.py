@@ -125,6 +125,7 @@ def test_experiment_is_found_in_disguise(disguise, edition):
         massbench.table(table, edition=edition)
 
 
+@pytest.mark.slow
 def test_the_most_accurate_tables_are_not_taken_for_experiment(downloads):
     for name, entry in massbench.table_entries().items():
         chart = massbench.predict(models=name)[["Z", "N", "mass_excess"]]
