@@ -20,7 +20,7 @@ from tabulate import tabulate
 import massbench
 from massbench import Floats, Masses
 from massbench_plugins import blend
-from massbench_plugins.blend import members, predictor, structure
+from massbench_plugins.blend import isospin, members, predictor, structure
 from massbench_plugins.gp.layers import LAYERS
 
 SPLITS = ("1983:2020", "1995:2020", "2003:2012", "2012:2016", "2016:2020", "paper")
@@ -167,6 +167,7 @@ def ablation() -> Rows:
         "pairing terms": patch.dict(LAYERS, local=unpaired),
         **{", ".join(names): without_layers(*names) for names in groups},
         "mirror symmetry": patch.object(predictor, "with_mirror_symmetry", lambda _, x: x),
+        "analogue states": patch.object(isospin, "FIRST_ANALOGUE", np.inf),
         "measured differences": patch(learning + "residual_differences", return_value=nothing),
         "light masses": patch(learning + "light_mirrors", return_value=nothing),
         "drift": patch(learning + "drift_layers", return_value={}),

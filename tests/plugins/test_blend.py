@@ -7,6 +7,7 @@ import pytest
 import massbench
 from massbench import Context, Masses, Model
 from massbench_plugins import blend, bw2
+from massbench_plugins.blend.isospin import with_analogue_states, with_mirror_symmetry
 from massbench_plugins.blend.members import tabulate
 
 
@@ -41,6 +42,28 @@ def fit(train, *members, **context):
 def train():
     measured = massbench.load_dataset(2020).masses.measured()
     return measured.where((measured.z >= 44) & (measured.z <= 54))
+
+
+def test_analogue_states_follow_from_their_isobars_as_the_measured_ones_do():
+    measured = massbench.load_dataset(2020).masses.measured()
+    shifts = with_analogue_states(measured, measured.binding_energy[:, None])[:, 0]
+    shifts -= measured.binding_energy
+    changed = measured.where(shifts != 0)
+    assert changed.z.tolist() == changed.n.tolist() == [17, 19, 21, 23, 25, 27, 29]
+    # The ground states of 38K and 58Cu have T = 0, and lie 0.13 and 0.20 below the analogue state.
+    assert shifts[shifts != 0] == pytest.approx([0, -0.13, 0, 0, 0, 0, -0.20], abs=0.08)
+
+
+def test_mirror_differences_stagger_as_the_measured_ones_do():
+    def staggering(masses):
+        z = np.arange(10, 30)
+        curvature = np.diff(masses.at(z, z - 1) - masses.at(z - 1, z), 2)
+        return np.mean(curvature * (-1) ** z[1:-1]) / 4
+
+    table = table_of("frdm95")
+    symmetric = with_mirror_symmetry(table, table.binding_energy[:, None])[:, 0]
+    measured = staggering(massbench.load_dataset(2020).masses.measured())
+    assert staggering(Masses(table.z, table.n, symmetric)) == pytest.approx(measured, rel=0.25)
 
 
 def test_the_default_members_are_bundled_whole():

@@ -9,8 +9,13 @@ from functools import partial
 import numpy as np
 
 from massbench import Auxiliary, Floats, Ints, Masses, Model
+from massbench_plugins.blend.isospin import (
+    analogue_shell_correction,
+    with_analogue_states,
+    with_mirror_symmetry,
+)
 from massbench_plugins.blend.members import tabulate
-from massbench_plugins.blend.structure import with_mirror_symmetry, with_weights
+from massbench_plugins.blend.structure import with_weights
 from massbench_plugins.gp.learning import learn, residuals
 from massbench_plugins.gp.posterior import Posterior
 
@@ -20,10 +25,11 @@ BLOCK = 200
 
 def blend(train: Masses, models: Mapping[str, Model], auxiliary: Auxiliary) -> Blend:
     chart, values = tabulate(train, models)
-    values = with_mirror_symmetry(chart, values)
+    values = with_analogue_states(chart, with_mirror_symmetry(chart, values))
     mean = Masses(chart.z, chart.n, values.mean(axis=1))
     extend = partial(with_weights, chart, values)
-    process = learn(residuals(mean, train), mean, auxiliary, BLOCK, extend, mean.holds)
+    data = residuals(mean, train)
+    process = learn(data, mean, auxiliary, BLOCK, extend, mean.holds, analogue_shell_correction)
     return Blend(mean, process, train)
 
 

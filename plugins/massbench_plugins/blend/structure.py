@@ -12,28 +12,9 @@ from massbench_plugins.gp.drift import Region
 from massbench_plugins.gp.fields import blurred, smoothed, tabulated
 from massbench_plugins.gp.kernel import Layer, Term
 from massbench_plugins.gp.layers import mass
-from massbench_plugins.gp.structure import coulomb_terms
 
 REACH = 12
 """So many nucleons outside the measured region, the weights learned there count for half."""
-
-
-def with_mirror_symmetry(chart: Masses, values: Floats) -> Floats:
-    """Give each Z > N nucleus the fine structure of its mirror.
-
-    Mirror nuclei differ by little but a smooth Coulomb energy, where the tables add noise to it.
-    """
-    mirror = chart.index(chart.n, chart.z)
-    paired = mirror >= 0
-    pairs = chart.where(paired)
-    if not len(pairs):
-        return values
-    coulomb = coulomb_terms(pairs)
-    difference = values[paired] - values[mirror[paired]]
-    difference -= coulomb @ np.linalg.lstsq(coulomb, difference)[0]
-    noise = np.zeros_like(values)
-    noise[paired] = difference - blurred(pairs, difference, 2)
-    return values - noise * (chart.z > chart.n)[:, None]
 
 
 def with_weights(

@@ -10,6 +10,7 @@ import numpy as np
 from massbench import (
     Auxiliary,
     Bools,
+    Floats,
     InputError,
     Ints,
     Masses,
@@ -22,7 +23,7 @@ from massbench_plugins.gp.kernel import FixedLayer, Layer
 from massbench_plugins.gp.layers import LAYERS
 from massbench_plugins.gp.observations import Observations
 from massbench_plugins.gp.posterior import Posterior
-from massbench_plugins.gp.structure import light_mirrors, model_layers
+from massbench_plugins.gp.structure import light_mirrors, model_layers, shell_correction
 from massbench_plugins.gp.tuning import Likelihood, tune
 
 FEWEST, MOST = 20, 5000
@@ -44,10 +45,12 @@ def learn(
     block: int,
     extend: Extension | None = None,
     covers: Callable[[Ints, Ints], Bools] = in_range,
+    structure: Callable[[Masses], Floats] = shell_correction,
 ) -> Posterior:
     """The posterior of the residuals of `model`, which is empty if its masses are not at hand.
 
-    Tuning takes `block` nuclei at a time. `extend` adds to the layers.
+    Tuning takes `block` nuclei at a time. `extend` adds to the layers, and `structure` gives the
+    shell correction of the model.
     """
     require_size(len(data.z))
     trained = Masses(data.z, data.n, 0.0)
@@ -58,7 +61,7 @@ def learn(
     if len(basis.z) < FEWEST:
         basis = data
     region, light = Region(basis.z, basis.n, auxiliary), auxiliary.light
-    layers = model_layers(model, light) if len(model) else LAYERS
+    layers = model_layers(model, structure(model), light) if len(model) else LAYERS
     if extend:
         layers = extend(layers, region)
     thetas, roughness = tune(Likelihood(layers.values(), basis, block))

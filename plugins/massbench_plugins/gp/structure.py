@@ -19,9 +19,11 @@ COULOMB_ERROR = 0.2
 """In MeV: how well a smooth Coulomb energy gives the mirror differences of the lightest nuclei."""
 
 
-def model_layers(model: Masses, light: Masses) -> dict[str, Layer]:
-    """The layers of every residual, and those of this model. `light` are measured masses."""
-    structure = shell_correction(model)
+def model_layers(model: Masses, structure: Floats, light: Masses) -> dict[str, Layer]:
+    """The layers of every residual, and those of this model.
+
+    `structure` is its shell correction, and `light` are measured masses.
+    """
     # Smoothing stays within each shell, so that the gaps at magic numbers are not fine structure.
     shells = smoothed(Masses(*shell_by_shell(model.z, model.n), 0.0), structure, 1)
     shell_energy = tabulated(model, np.tanh((shells - blurred(model, shells, 10)) / 4))
