@@ -51,7 +51,7 @@ class Input:
 
     def places(self, numbers: Sequence[int]) -> str:
         """Such as `lines 4, 9`."""
-        return f"{self.place}{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)))}"
+        return f"{self.place}{'s' if len(numbers) > 1 else ''} {listed(list(map(str, numbers)))}"
 
     def tally(self, numbers: Sequence[int], remark: str) -> list[str]:
         """For a summary, such as `2 rows with no value (lines 4, 9)`. Empty if there are none."""

@@ -12,6 +12,7 @@ from massbench.output.text import Latex, escape, number
 from massbench.scoring import metrics
 from massbench.scoring.board import Row
 from massbench.scoring.columns import STANDARD
+from massbench.scoring.workload import ALWAYS_SCORED
 
 PARTS = ("methods", "verdict", "scorecard", "details")
 FIGURES = {
@@ -27,7 +28,7 @@ _DETAILS = {
     "rms_scored": "rms",
     "rms_low": r"95\% interval",
     "mean_error": "Mean",
-    **{name: STANDARD[name].latex for name in ("rms_sn", "rms_s2n", "rms_qalpha")},
+    **{f"rms_{each.name}": STANDARD[f"rms_{each.name}"].latex for each in ALWAYS_SCORED},
     "coverage_95": r"In 95\%",
 }
 _LONGEST_TITLE = 22

@@ -172,9 +172,8 @@ def _undecided(sample: Sheet, candidates: list[int], fitting: dict[int, Fit]) ->
         candidates = [fit.column for fit in found]
     problem = "no column of masses found"
     if candidates:
-        problem = (
-            f"{sample.title(*candidates)} could {'each ' * (len(candidates) > 1)}be the masses"
-        )
+        could = "could each" if len(candidates) > 1 else "could"
+        problem = f"{sample.title(*candidates)} {could} be the masses"
     if not headed:
         problem = f"{sample.misfit or 'it has no header'}, and {problem}"
     if not found:

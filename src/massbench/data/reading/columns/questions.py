@@ -45,7 +45,8 @@ def refuse_remarks(sheet: Sheet, column: int) -> None:
             cure = f"use {source.typed(**{role: name})}"
         elif len(suspect) <= CODES and suspect != set(cells):
             others = "+".join(f"{name}!={cell}" for cell in sorted(suspect))
-            cure += f", or use {source.typed(where=others)}" * (others.count("=") == len(suspect))
+            if others.count("=") == len(suspect):
+                cure += f", or use {source.typed(where=others)}"
         sheet.refuse(
             {
                 row: f"{quoted(cell)} in {sheet.title(column)} may bear on the mass"

@@ -54,7 +54,7 @@ def _where(sheet: Sheet, column: int, value: str, equal: bool) -> Sheet:
         )
     if picked.all() and not equal:
         raise sheet.source.error(f"every row has {quoted(value)} in {sheet.title(column)}")
-    why = f"left out, as {sheet.title(column)} is {'not ' * equal}{quoted(value)}"
+    why = f"left out, as {sheet.title(column)} is {'not ' if equal else ''}{quoted(value)}"
     return sheet.without(picked != equal, why)
 
 

@@ -94,8 +94,9 @@ def require_convention(sheet: Sheet, identity: Identity, column: int) -> None:
         if others:
             del kinds["ionic"]
         ways = [f"of {kind}, use {source.typed(convention=key)}" for key, kind in kinds.items()]
+        because = "" if named else "it lists ions, so "
         raise source.error(
-            f"{'it lists ions, so ' * (not named)}{sheet.title(column)} may lack electrons, of 511"
+            f"{because}{sheet.title(column)} may lack electrons, of 511"
             f" keV each. If its values are those {'; '.join(ways)}"
             + f"; of other ions, {convert}"
             * bool(others)

@@ -103,7 +103,7 @@ def _coverage(sheet: Sheet, column: int) -> float:
 
 
 def _divided(sigmas: float) -> str:
-    return f", divided by {sigmas:.3g}" * (sigmas != 1)
+    return "" if sigmas == 1 else f", divided by {sigmas:.3g}"
 
 
 def _part(sheet: Sheet, column: int, values: int, present: Bools, unit: str) -> Floats:

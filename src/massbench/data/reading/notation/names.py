@@ -74,9 +74,10 @@ def meaning(name: str) -> Meaning:
         name = re.sub(r"\bin\W*$", "", name[: found.start()]) + " " + name[found.end() :]
     words = _words(name)
     said = Meaning(unit=unit, words=words)
-    origin = said.which(words_for.ORIGINS) or "experiment" * said.says(r".+(?:expt?|meas)\d*")
+    suffix = "experiment" if said.says(r".+(?:expt?|meas)\d*") else ""
+    origin = said.which(words_for.ORIGINS) or suffix
     said = replace(said, origin=origin, flag="" if unit else _flag(words))
-    if role := _whole_name(words, unit) or "estimated" * (name.strip() == "#"):
+    if role := _whole_name(words, unit) or ("estimated" if name.strip() == "#" else ""):
         return replace(said, role=role)
     return _quantity(said)
 
@@ -145,7 +146,7 @@ def _quantity(said: Meaning) -> Meaning:
     if change and (changed := _exact(change[1]) or _observable((change[1],))):
         return replace(said, role="sigma", quantities=changed, label=())
     if quantities:
-        estimates = "model" * said.says(words_for.ESTIMATE)
+        estimates = "model" if said.says(words_for.ESTIMATE) else ""
         role = "difference" if _observable(rest) else "mass"
         return replace(said, role=role, origin=said.origin or estimates)
     if said.flag == "estimated" and not said.origin:

@@ -49,20 +49,20 @@ def collect_masses(sheet: Sheet, fit: Fit) -> Reading:
         refuse_strays(sheet, fit, at, binding, masses)
 
     convention = source.layout.convention
-    converted = f" ({convention}, converted)" * (convention in ("ionic", "nuclear"))
+    converted = f" ({convention}, converted)" if convention in ("ionic", "nuclear") else ""
     count = counted(len(masses), "nucleus", "nuclei")
     summary = [
         f"{source.label}: {count} {identified(sheet, fit.identity)}",
         f"{scale}{converted} from {sheet.title(fit.column)}"
         + ("" if source.measurements else passed_over(sheet, fit.column)),
         *errors.summary,
-        *[counted(int(masses.estimated.sum()), "estimate")] * bool(masses.estimated.any()),
+        *([counted(int(masses.estimated.sum()), "estimate")] if masses.estimated.any() else []),
         *sheet.tally(blank, "with no value"),
         *sheet.tally(repeats, "repeated and counted once"),
         *sheet.tally(doubtful, "with Z or N below 8 left out, as far from any mass formula"),
         *unread,
         *sheet.notes,
-        *["not checked against a mass formula"] * (not guarded),
+        *([] if guarded else ["not checked against a mass formula"]),
     ]
     return Reading(
         masses,
