@@ -49,6 +49,8 @@ def supervised() -> Iterator[None]:
             results.close()
         except OSError:  # a closed pipe or a full disk, which the command has met and reported
             sys.exit(1)
+        # The Ctrl-C that the parent passes on may come late, when Python has dropped its handler.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def ending(status: int) -> str:
