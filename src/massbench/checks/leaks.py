@@ -15,6 +15,7 @@ from massbench.errors import listed
 from massbench.models.interfaces import Component, Model
 from massbench.models.tabulation import tabulate_model
 from massbench.physics.masses import Masses
+from massbench.scoring import statistics as stats
 
 WITHHELD_ELEMENTS = [*range(12, 22), *range(30, 42), *range(60, 72), *range(90, 102)]
 """Bands so wide that no neighbour gives their masses away."""
@@ -79,4 +80,4 @@ def _predict(tested: ComponentUnderTest, asked: Masses) -> Masses:
 def _rms(predicted: Masses, true: Masses) -> float:
     errors = predicted.binding_energy - true.at(predicted.z, predicted.n)
     errors = errors[~np.isnan(errors)]
-    return float(np.sqrt(np.mean(errors**2))) if len(errors) >= _ENOUGH else np.inf
+    return stats.rms(errors) if len(errors) >= _ENOUGH else np.inf

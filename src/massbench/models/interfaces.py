@@ -8,7 +8,7 @@ from typing import Any
 
 from massbench.physics.arrays import Floats, Ints
 from massbench.physics.auxiliary import Auxiliary
-from massbench.physics.forms import Function as Function
+from massbench.physics.forms import Function
 
 
 @dataclass(frozen=True, eq=False)

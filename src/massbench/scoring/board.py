@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from massbench.physics.arrays import Bools, Floats
+from massbench.scoring import statistics as stats
 from massbench.scoring.cases import Cases
 from massbench.scoring.metrics import Column
 from massbench.scoring.notes import Note, Reason, Status
@@ -63,7 +64,7 @@ class RowErrors:
     @property
     def covered(self) -> Bools:
         """The cases that it predicts with every seed."""
-        return np.asarray(np.isfinite(self.error).all(axis=0))
+        return stats.covered(self.error)
 
 
 @dataclass(frozen=True)

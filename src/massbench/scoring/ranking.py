@@ -37,20 +37,16 @@ def rank(
     shared = np.ones(len(trial.cases), bool)
     for i, found in evaluations.items():
         if common or may_rank(rows[i]):
-            shared &= _covered(found)
+            shared &= stats.covered(found.error)
 
     for i, found in evaluations.items():
-        covered = _covered(found)
+        covered = stats.covered(found.error)
         comparable = shared.any() and covered[shared].all()
         if not shared.any() and may_rank(rows[i]):
             rows[i] = replace(rows[i], notes=(_NOTHING_SHARED, *rows[i].notes))
         rows[i] = scorer.score(rows[i], found, shared if comparable else covered)
     rows = sorted(_placed(rows, scorer.resampler, shared), key=best_first)
     return rows, _summary(rows, trial, shared)
-
-
-def _covered(found: Evaluation) -> Bools:
-    return np.asarray(np.isfinite(found.error).all(axis=0))
 
 
 def may_rank(row: Row) -> bool:
@@ -68,7 +64,7 @@ def judged(
         return row
     if isinstance(result, Failure):
         return replace(row, status=Status.FAILED, notes=(Note(Reason.OTHER, result.cause),))
-    covered = _covered(result)
+    covered = stats.covered(result.error)
     if not covered.any():
         nothing = Note(Reason.COVERAGE, "covers no test nucleus")
         return replace(row, status=Status.SKIPPED, notes=(nothing,))

@@ -11,6 +11,11 @@ SIGNIFICANCE = 0.05
 Z_68, Z_95 = 1.0, 1.959963984540054
 
 
+def covered(errors: Floats) -> Bools:
+    """The cases that are predicted with every seed."""
+    return np.asarray(np.isfinite(errors).all(axis=0))
+
+
 def rms_by_seed(errors: Floats) -> Floats:
     """The root mean square of each row."""
     values: Floats = np.sqrt(np.mean(errors**2, axis=-1))

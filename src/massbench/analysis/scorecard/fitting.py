@@ -136,7 +136,7 @@ def _shared(entries: Sequence[RowResult]) -> Bools:
 
 def _covered(entry: RowResult) -> Bools:
     assert isinstance(entry.result, Evaluation)
-    return np.asarray(np.isfinite(entry.result.error).all(axis=0))
+    return stats.covered(entry.result.error)
 
 
 def _names(model: Model, learner: Learner) -> tuple[str, str]:
